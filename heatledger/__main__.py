@@ -1,0 +1,3 @@
+from heatledger.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""Everything that `from heatledger import ...` offers."""
+
+from heatledger.campaign import Campaign
+from heatledger.receipt import Receipt
+from heatledger.verbs.get import Get
+from heatledger.verbs.log import Log
+from heatledger.verbs.rebuild import Rebuild
+from heatledger.verbs.status import ShowStatus
+from ledger.corrections.disputes import OpenDispute, SettleDispute
+from ledger.corrections.reroll import Reroll
+from ledger.corrections.retcon import Retcon
+from ledger.corrections.undo import Redo, Undo
+from ledger.errors import BadUsage, HeatledgerError, Refused, StorageError
+from ledger.games.grid import commands as grid
+from ledger.games.table import commands as table
+from ledger.kit.commands import Command
+from ledger.kit.dice import Die
+from ledger.kit.events import Event
+from projections.status import Card, Status
+from projections.story import Change, Passage
+
+__all__ = [
+    "BadUsage",
+    "Campaign",
+    "Card",
+    "Change",
+    "Command",
+    "Die",
+    "Event",
+    "Get",
+    "HeatledgerError",
+    "Log",
+    "OpenDispute",
+    "Passage",
+    "Rebuild",
+    "Receipt",
+    "Redo",
+    "Refused",
+    "Reroll",
+    "Retcon",
+    "SettleDispute",
+    "ShowStatus",
+    "Status",
+    "StorageError",
+    "Undo",
+    "grid",
+    "table",
+]

@@ -1,0 +1,50 @@
+"""Every command there is. A module in `verbs` is named after the first word it defines."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib import import_module
+from pkgutil import iter_modules
+
+import heatledger.verbs
+from ledger import catalog as recording
+from ledger.kit.forms import FORMS, Form
+from ledger.syntax.parse import Request, choose_form, parse_form
+from ledger.syntax.words import split
+
+
+@cache
+def _own_modules() -> dict[str, str]:
+    return {
+        module.name.rstrip("_"): f"heatledger.verbs.{module.name}"
+        for module in iter_modules(heatledger.verbs.__path__)
+    }
+
+
+def verbs() -> list[str]:
+    return sorted({*recording.modules(), *_own_modules()})
+
+
+@lru_cache(maxsize=256)
+def load(verb: str) -> None:
+    recording.load(verb)
+    if verb in _own_modules():
+        import_module(_own_modules()[verb])
+
+
+def forms(verb: str | None = None) -> list[type[Form]]:
+    """All commands, or those that begin with one word."""
+    wanted = verbs() if verb is None else [verb]
+    for each in wanted:
+        load(each)
+    return [form for each in wanted for words, form in FORMS.items() if words.split()[0] == each]
+
+
+def choose(words: Sequence[str]) -> tuple[type[Form], Sequence[str]]:
+    return choose_form(words, load, verbs)
+
+
+def parse(line: str | Sequence[str]) -> Request:
+    words = split(line) if isinstance(line, str) else line
+    if words and words[0] == "heatledger":
+        words = words[1:]
+    return parse_form(*choose(words))

@@ -1,0 +1,106 @@
+"""The `heatledger` command. Each subcommand is made from its form."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from ledger.errors import HeatledgerError
+
+if TYPE_CHECKING:
+    from ledger.syntax.parse import Request
+
+_HELP = """An event-sourced campaign ledger for tabletop role-playing games.
+
+\b
+Start with:  heatledger demo
+Then:        heatledger new my.campaign
+"""
+_SETTINGS = {"help_option_names": ["--help", "-h"], "max_content_width": 100}
+
+
+class _Verbs(click.Group):
+    """Help and completion see click commands. Running goes straight to the shared parser."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        from heatledger import catalog
+
+        return catalog.verbs()
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        from heatledger.click_commands import command_for
+
+        return command_for(cmd_name.lower())
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        words = args[: args.index("--")] if "--" in args else args
+        wants_help = ctx.resilient_parsing or "--help" in words or "-h" in words
+        if wants_help and (command := self.get_command(ctx, args[0])):
+            return args[0], command, args[1:]
+        return args[0], click.Command(args[0], callback=lambda: _run(ctx, args)), []
+
+
+@click.group("heatledger", cls=_Verbs, help=_HELP, context_settings=_SETTINGS)
+@click.option(
+    "-c",
+    "--campaign",
+    metavar="CAMPAIGN",
+    type=click.Path(),
+    help="A campaign file or postgresql:// URL. Default: $HEATLEDGER_CAMPAIGN, else the only "
+    "*.campaign file in this folder.",
+)
+@click.version_option(package_name="heatledger")
+def cli(campaign: str | None) -> None:
+    pass
+
+
+def _run(ctx: click.Context, words: Sequence[str]) -> None:
+    from heatledger import catalog
+
+    try:
+        _carry_out(catalog.parse(words), ctx.params["campaign"])
+    except HeatledgerError as error:
+        click.echo(str(error), err=True)
+        ctx.exit(error.exit_status)
+    except KeyboardInterrupt:
+        click.echo("Stopped. No entry is half written.", err=True)
+        ctx.exit(130)
+
+
+def _carry_out(request: "Request", location: str | None) -> None:
+    from heatledger.campaign import Campaign
+    from heatledger.questions import Program
+    from heatledger.receipt import Reply
+    from heatledger.terminal import progress_bars, show
+    from ledger.kit.looks import Leaflet
+
+    form, as_json = request
+    if isinstance(form, Program):
+        gc.enable()
+        form.main(location, as_json)
+    elif isinstance(form, Leaflet):
+        show(Reply(form, form.read()), as_json)
+    else:
+        with Campaign.open(location) as campaign:
+            with progress_bars():
+                result = campaign.run(form)
+            show(result, as_json)
+
+
+def main() -> None:
+    # A short process gains nothing from collecting cycles or from pydantic's search for plug-ins.
+    gc.disable()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        cli(prog_name="heatledger")
+    finally:
+        gc.freeze()

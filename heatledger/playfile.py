@@ -1,0 +1,96 @@
+"""Play files: many commands, stored all or not at all."""
+
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from heatledger import catalog
+from heatledger.campaign import Campaign
+from heatledger.questions import Query
+from heatledger.receipt import Receipt, Reply
+from heatledger.verbs.refuse import Refuse
+from ledger.bulk import without_gc
+from ledger.errors import BadUsage, HeatledgerError
+from ledger.kit.commands import Command
+from ledger.kit.forms import Form
+from ledger.progress import report
+from ledger.scribe import Scribe
+from ledger.storage.store import Location
+from ledger.syntax.words import BadLine, split_lines
+
+Line = tuple[int, Form | HeatledgerError, bool]
+"""Its number, its form or what is wrong with it, and whether it asks for JSON."""
+
+
+def read_play_file(file: Location) -> str:
+    try:
+        raw = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        return raw.decode("utf-8-sig")
+    except OSError as error:
+        raise BadUsage(f"Cannot read {file}: {error.strerror}.\nCheck the name.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadUsage(f"{file}:{line}: This is not UTF-8 text.\nSave the file as UTF-8.") from None
+
+
+def play(campaign: Campaign, text: str, name: str, quiet: bool = False) -> list[Receipt | Reply]:
+    with without_gc():
+        lines = list(_parse(text))
+        results = campaign.writing(
+            lambda scribe: _run(campaign, scribe, lines, name, quiet), several=len(lines) > 1
+        )
+    for number, form, _ in lines:
+        if isinstance(form, Query) and form.leaves_the_ledger:
+            with _located(name, number, "The file's entries are stored, but this line failed: "):
+                results.append(campaign.reply(form))
+    return results
+
+
+def _parse(text: str) -> Iterator[Line]:
+    """A bad line is kept for its turn, so that the first failure is the one reported."""
+    number = 0
+    try:
+        for number, words in split_lines(io.StringIO(text, newline=None)):
+            yield (number, *catalog.parse(words))
+    except BadLine as error:
+        yield error.number, error, False
+    except HeatledgerError as error:
+        yield number, error, False
+
+
+def _run(
+    campaign: Campaign, scribe: Scribe, lines: Sequence[Line], name: str, quiet: bool
+) -> list[Receipt | Reply]:
+    results: list[Receipt | Reply] = []
+    number = 0
+    try:
+        for done, (number, form, as_json) in enumerate(lines):  # noqa: B007
+            if isinstance(form, Command) and form.records():
+                receipt = campaign.record(scribe, form, advise=not quiet)
+                if not quiet:
+                    results.append(receipt)
+            elif isinstance(form, HeatledgerError):
+                raise form
+            elif isinstance(form, Refuse):
+                form.attempt(campaign, scribe)
+            elif not (isinstance(form, Query) and form.leaves_the_ledger):
+                reply = campaign.reply(form)
+                if not quiet and reply.answer is not None:
+                    results.append(Reply(reply.question, reply.answer, as_json))
+            if not done % 1024:
+                report("Playing", done, len(lines))
+    except HeatledgerError:
+        with _located(name, number):
+            raise
+    return results
+
+
+@contextmanager
+def _located(name: str, number: int, remark: str = "") -> Iterator[None]:
+    try:
+        yield
+    except HeatledgerError as error:
+        public = next(kind for kind in type(error).__mro__ if kind.__module__ == "ledger.errors")
+        raise public(f"{name}:{number}: {remark}{error}") from None

@@ -1,0 +1,41 @@
+"""The kinds of command that write no entry."""
+
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+
+from ledger.kit.forms import Form
+from ledger.kit.looks import Question
+
+if TYPE_CHECKING:
+    from heatledger.campaign import Campaign
+
+A = TypeVar("A", covariant=True)
+
+
+class Query(Question):
+    """Asks an open campaign something, or has it write a file."""
+
+    leaves_the_ledger: ClassVar[bool] = False
+    """It writes files, posts, or drops caches, so a play file runs it after the commit."""
+
+    def answer(self, campaign: "Campaign") -> Any:
+        raise NotImplementedError
+
+
+class Program(Form):
+    """Runs from the command line only: it creates a campaign, or takes over the terminal."""
+
+    def main(self, location: str | None, as_json: bool) -> None:
+        """`location` is what `-c` or the environment gave."""
+        raise NotImplementedError
+
+
+class Answers(Protocol[A]):
+    def answer(self, campaign: "Campaign") -> A: ...
+
+
+class Looks(Protocol[A]):
+    def look(self, sight: Any) -> A: ...
+
+
+class Reads(Protocol[A]):
+    def read(self) -> A: ...

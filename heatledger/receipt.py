@@ -1,0 +1,97 @@
+"""What a command answers."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.kit.dice import Die
+from ledger.kit.events import Event
+from ledger.kit.looks import Question
+from ledger.kit.state import State
+from ledger.seal import seal_of
+from ledger.storage.entry import Entry
+from projections.status import things_to_watch
+from projections.telling import event_data, line_of, tell, tell_revisions
+
+
+class Receipt:
+    """A committed entry, for the GM's eyes. `str()` tells it in words."""
+
+    __slots__ = ("_digest", "_entry", "_state", "watch")
+
+    def __init__(self, entry: Entry, state: State, digest: bytes, advise: bool) -> None:
+        self._entry, self._state, self._digest = entry, state, digest
+        self.watch: Sequence[str] = things_to_watch(state, entry.about) if advise else ()
+        """What to keep in mind now, such as the dice of the next check."""
+
+    @property
+    def number(self) -> int:
+        return self._entry.number
+
+    @property
+    def id(self) -> str:
+        return self._entry.id
+
+    @property
+    def dice(self) -> Sequence[Die]:
+        return self._entry.dice
+
+    @property
+    def events(self) -> Sequence[Event]:
+        return self._entry.events
+
+    @property
+    def seal(self) -> str:
+        return seal_of(self._digest)
+
+    @property
+    def lines(self) -> list[str]:
+        entry = self._entry
+        lines = tell(entry.events, self._state)
+        lines[1:1] = tell_revisions(entry.revisions, self._state)
+        return [*lines, f"Seal: {self.seal}"] if entry.command == "session end" else lines
+
+    @property
+    def turning_points(self) -> list[str]:
+        return [event.tell(self._state) for event in self.events if event.turning_point()]
+
+    def __str__(self) -> str:
+        secret = " (secret)" if self._entry.secret else ""
+        lines = [*self.lines, *(f"▸ {line}" for line in self.watch)]
+        mark = f"#{self.number}{secret} "
+        return mark + "\n".join(lines).replace("\n", "\n" + " " * len(mark))
+
+    def __repr__(self) -> str:
+        return f"<Receipt #{self.number} {self._entry.command}>"
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "number": self.number,
+            "id": self.id,
+            "command": line_of(self._entry),
+            "dice": [die._asdict() for die in self.dice],
+            "events": [event_data(event, self._state) for event in self.events],
+            "lines": self.lines,
+            "watch": list(self.watch),
+            "seal": self.seal,
+        }
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The answer to a command that wrote no entry. `str()` tells it in words."""
+
+    question: Question
+    answer: Any
+    as_json: bool = False
+
+    def __str__(self) -> str:
+        return to_json(self.data()) if self.as_json else self.question.tell(self.answer)
+
+    def data(self) -> Any:
+        return self.question.data(self.answer)
+
+
+def to_json(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False, indent=2)

@@ -1,0 +1,68 @@
+"""`status` and `log` laid out as text. Each piece comes with its style on a terminal."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from projections.status import Card, Line, Status
+from projections.story import Passage
+
+Piece = tuple[str, str]
+
+_COLOURS = {"plain": "", "good": "green", "warning": "yellow", "danger": "bold red"}
+_BAR = 20
+
+
+def status_screen(status: Status) -> Iterator[Piece]:
+    session = f"session {status.session}" + (" under way" if status.in_session else " ended")
+    yield status.title, "bold"
+    yield f"  {status.clock}, {session if status.session else 'before the first session'}", ""
+    if not status.things:
+        yield "\n\nNothing is in play yet. `heatledger --help` lists the games.", "dim"
+    for game, cards in groupby(status.things, lambda card: card.game):
+        yield f"\n\n{game}", "bold cyan"
+        for card in cards:
+            yield from _card(card)
+
+
+def _card(card: Card) -> Iterator[Piece]:
+    flags = [word for word, on in (("hidden", card.hidden), ("retired", card.retired)) if on]
+    yield f"\n  {card.name}", "bold"
+    yield "".join(f" [{flag}]" for flag in flags), "magenta"
+    yield f"  {card.noun}" + (f": {card.description}" if card.description else ""), "dim"
+    for label, lines in groupby(card.lines, lambda line: line.label):
+        yield f"\n    {label:<11} ", ""
+        for index, line in enumerate(lines):
+            yield (", " if index else "") + _bar(line) + line.text, _COLOURS[line.tone]
+
+
+def _bar(line: Line) -> str:
+    if not line.gauge or line.gauge[1] <= 0:
+        return ""
+    value, most = line.gauge
+    width = min(most, _BAR)
+    filled = min(max(-(-value * width // most), 0), width)
+    return f"{'█' * filled}{'░' * (width - filled)} "
+
+
+def log_screen(passages: Iterable[Passage]) -> Iterator[Piece]:
+    gap = ""
+    for passage in passages:
+        number = "" if passage.number is None else f"#{passage.number} "
+        yield f"{gap}{number}{passage.id}  {passage.clock}", "dim"
+        if passage.number is not None:
+            yield f"  {passage.command.partition(chr(10))[0][:160]}", "cyan"
+        yield "  [void]" if passage.void else "", "bold red"
+        for line in [*passage.lines, *([f"Note: {passage.note}"] if passage.note else [])]:
+            yield _indented(line), "dim strike" if passage.void else ""
+        if passage.revised_by:
+            verdict = "now reads:" if passage.revised_lines else "is dropped."
+            yield _indented(f"Since {passage.revised_by} this {verdict}"), "yellow"
+            for line in passage.revised_lines:
+                yield _indented(line), "yellow"
+        gap = "\n"
+    if not gap:
+        yield "No entries.", "dim"
+
+
+def _indented(line: str) -> str:
+    return ("\n" + line).replace("\n", "\n    ")

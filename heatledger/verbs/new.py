@@ -1,0 +1,30 @@
+from typing import Annotated
+
+import click
+
+from heatledger.campaign import Campaign
+from heatledger.questions import Program
+from heatledger.receipt import to_json
+from ledger.kit.params import Arg, Opt
+from ledger.kit.values import Moment, Name
+
+
+class New(Program):
+    """Create a campaign. Nothing is ever overwritten."""
+
+    words = "new"
+    example = 'new neon.campaign --title "Neon Rain" --start "2077-03-01 21:30"'
+
+    file: Annotated[str, Arg("Where to keep it. End the name in .campaign.")]
+    title: Annotated[Name | None, Opt("Default: the file's name.", "TITLE")] = None
+    start: Annotated[Moment | None, Opt('The game date. Default: "Day 1, 00:00".')] = None
+
+    def main(self, location: str | None, as_json: bool) -> None:
+        with Campaign.new(self.file, self.title, self.start) as campaign:
+            status, name = campaign.status(), campaign.history.store.name
+        if as_json:
+            click.echo(to_json({"campaign": name, "title": status.title, "clock": status.clock}))
+            return
+        click.echo(f"Created {name}: {status.title}, at {status.clock}.")
+        if not name.endswith(".campaign"):
+            click.echo("Name it with -c or HEATLEDGER_CAMPAIGN: only *.campaign files are found.")

@@ -1,0 +1,39 @@
+from typing import Annotated
+
+from heatledger import catalog
+from heatledger.campaign import Campaign
+from heatledger.questions import Program, Query
+from ledger.errors import BadUsage, Refused, UnknownCommand
+from ledger.kit.commands import Command
+from ledger.kit.params import Arg
+from ledger.scribe import Scribe
+
+
+class Refuse(Query):
+    """Fail unless the command is rejected. For play files. It never writes."""
+
+    words = "refuse"
+    example = "refuse grid purge Nyx"
+
+    command: Annotated[tuple[str, ...], Arg("The command.", rest=True)]
+
+    def answer(self, campaign: Campaign) -> None:
+        campaign.writing(lambda scribe: self.attempt(campaign, scribe), several=True)
+
+    def attempt(self, campaign: Campaign, scribe: Scribe) -> None:
+        try:
+            form = catalog.parse(self.command).form
+            if isinstance(form, Program | Refuse) or getattr(form, "leaves_the_ledger", False):
+                raise UnknownCommand(f"refuse cannot try {form.words}.")
+            if isinstance(form, Command) and form.records():
+                campaign.record(scribe, form)
+            else:
+                campaign.reply(form)
+        except UnknownCommand:
+            raise
+        except (Refused, BadUsage):
+            return
+        raise Refused(f"Expected {form.words} to be refused, but it was accepted.")
+
+    def tell(self, answer: None) -> str:
+        return ""

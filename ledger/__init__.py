@@ -1,0 +1,1 @@
+"""What happened, and the rules that decide it."""

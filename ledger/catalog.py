@@ -1,0 +1,50 @@
+"""Finds the ledger's commands by their words, importing only those that are typed."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib import import_module
+
+import ledger.games  # noqa: F401
+from ledger.errors import BadUsage
+from ledger.kit.commands import Command
+from ledger.kit.forms import FORMS
+from ledger.kit.game import GAMES
+from ledger.syntax.parse import choose_form, parse_form
+from ledger.syntax.words import split
+
+_CORRECTIONS = {
+    "undo": "undo",
+    "redo": "undo",
+    "retcon": "retcon",
+    "reroll": "reroll",
+    "dispute": "disputes",
+}
+
+
+@cache
+def modules() -> dict[str, str]:
+    """The module that defines each first word."""
+    found = {verb: f"{game.package}.commands" for game in GAMES for verb in game.verbs}
+    return found | {verb: f"ledger.corrections.{name}" for verb, name in _CORRECTIONS.items()}
+
+
+@lru_cache(maxsize=256)
+def load(verb: str) -> None:
+    if verb in modules():
+        import_module(modules()[verb])
+
+
+def command_class(words: str) -> type[Command] | None:
+    load("session" if words == "campaign" else words.partition(" ")[0])
+    form = FORMS.get(words)
+    return form if form and issubclass(form, Command) else None
+
+
+def parse_command(line: str | Sequence[str]) -> Command:
+    """A command that writes an entry, from a line or its words."""
+    words = split(line) if isinstance(line, str) else line
+    form, rest = choose_form(words, load, lambda: list(modules()))
+    command = parse_form(form, rest).form
+    if not isinstance(command, Command):
+        raise BadUsage(f"{form.words} records nothing.\nGive a command that writes an entry.")
+    return command

@@ -1,0 +1,1 @@
+"""Undo, redo, retcon, reroll and disputes: new entries about old ones."""

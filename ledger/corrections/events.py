@@ -1,0 +1,134 @@
+"""Events about other entries. A correction carries the state it leads to, so replay never
+has to go back."""
+
+from typing import Any, Literal
+
+from ledger.kit.events import EVERY_FIELD, Event
+from ledger.kit.game import KINDS
+from ledger.kit.readings import Shift
+from ledger.kit.state import State
+from ledger.kit.wording import Wording
+
+
+class Undone(Event):
+    type: Literal["entry.undone"] = "entry.undone"
+    entry: int
+    top: int
+    redo: int
+
+    def apply(self, state: State) -> None:
+        state.book.top, state.book.redo = self.top, self.redo
+
+    def tell(self, say: Wording) -> str:
+        return f"Entry {say.entry(self.entry)} is undone."
+
+    def mark(self) -> str:
+        return f"undo {self.entry}"
+
+
+class Redone(Event):
+    type: Literal["entry.redone"] = "entry.redone"
+    entry: int
+    redo: int
+
+    def apply(self, state: State) -> None:
+        state.book.top, state.book.redo = self.entry, self.redo
+
+    def tell(self, say: Wording) -> str:
+        return f"Entry {say.entry(self.entry)} stands again."
+
+    def mark(self) -> str:
+        return f"redo {self.entry}"
+
+
+class Rewritten(Event):
+    entry: int
+    start: int
+    """The stored entry at whose place in history the change begins."""
+
+    def mark(self) -> str:
+        return f"rewrite {self.start}"
+
+
+class Retconned(Rewritten):
+    type: Literal["entry.retconned"] = "entry.retconned"
+    change: Literal["replaced", "inserted", "dropped"]
+    reason: str
+
+    def tell(self, say: Wording) -> str:
+        entry = say.entry(self.entry)
+        what = (
+            f"An entry is inserted before {entry}"
+            if self.change == "inserted"
+            else f"Entry {entry} is {self.change}"
+        )
+        return f"{what}: {self.reason}"
+
+
+class Rerolled(Rewritten):
+    type: Literal["entry.rerolled"] = "entry.rerolled"
+    first_stands: bool = False
+
+    def tell(self, say: Wording) -> str:
+        outcome = (
+            "the first try is better and stands" if self.first_stands else "the new try stands"
+        )
+        return f"Entry {say.entry(self.entry)} is rerolled: {outcome}."
+
+
+class Corrected(Event):
+    """A thing as a correction leaves it."""
+
+    type: Literal["thing.corrected"] = "thing.corrected"
+    kind: str
+    attributes: dict[str, Any]
+    shifts: tuple[Shift, ...]
+
+    shows = EVERY_FIELD
+    rule = "A correction sets each value to what the entries that stand lead to."
+
+    def apply(self, state: State) -> None:
+        state.put(KINDS[self.kind].build(self.attributes))
+
+    def tell(self, say: Wording) -> str:
+        name = say.name(self.thing)
+        if self.attributes["void"]:
+            return f"{name} is gone."
+        if any(shift.before is None for shift in self.shifts):
+            return f"{name} is in play."
+        moved = ", ".join(f"{s.title(say)} {s.before} → {s.after}" for s in self.shifts)
+        return f"{name}: {moved}." if moved else ""
+
+
+class DisputeOpened(Event):
+    type: Literal["dispute.opened"] = "dispute.opened"
+    dispute: int
+    entry: int
+    text: str
+
+    def apply(self, state: State) -> None:
+        state.world.disputes = self.dispute
+        state.world.open_disputes.append(self.dispute)
+
+    def tell(self, say: Wording) -> str:
+        return f"Entry {say.entry(self.entry)} is disputed: {self.text}"
+
+    def mark(self) -> str:
+        return f"dispute {self.dispute}"
+
+
+class DisputeSettled(Event):
+    type: Literal["dispute.settled"] = "dispute.settled"
+    dispute: int
+    entry: int
+    ruling: str
+
+    def apply(self, state: State) -> None:
+        world = state.world
+        world.open_disputes = [each for each in world.open_disputes if each != self.dispute]
+
+    def tell(self, say: Wording) -> str:
+        return f"Ruling on entry {say.entry(self.entry)}: {self.ruling}"
+
+    def mark(self) -> str:
+        return f"dispute {self.dispute}"

@@ -1,0 +1,88 @@
+"""`reroll`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from ledger.corrections.events import Rerolled
+from ledger.corrections.rewind import corrections
+from ledger.corrections.rewriting import KeptDice, Rewrite, standing_step, with_typed_faces
+from ledger.corrections.undo import share_secrecy
+from ledger.deciding import command_of
+from ledger.errors import Refused
+from ledger.kit.commands import Command
+from ledger.kit.events import Event
+from ledger.kit.params import Arg, Opt
+from ledger.kit.turn import Turn
+from ledger.kit.values import EntryRef, Ref, Text
+from ledger.storage.entry import Step
+from ledger.timeline import CORRECTIONS, Timeline
+
+_WINDOW = 64
+
+
+class Reroll(Command):
+    """Decide an entry again with new dice, as for Grit or a Benny. Both tries stay on record."""
+
+    words = "reroll"
+    example = "reroll --only roll --roll 12"
+
+    ref: Annotated[EntryRef | None, Arg("The entry. Default: the latest with dice.")] = None
+    only: Annotated[
+        tuple[Ref, ...], Opt("Roll only this die anew; name it by its option.", "DIE", many=True)
+    ] = ()
+    faces_given: Annotated[
+        tuple[Text, ...], Arg("Face options of the entry's command.", "FACES", rest=True)
+    ] = ()
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        past = turn.past
+        first = _latest_with_dice(past) if self.ref is None else standing_step(past, self.ref)
+        command = command_of(first)
+        if not first.dice:
+            raise Refused(f"Entry {first.number} has no dice.\n`retcon` changes any entry.")
+        command.check_reroll(first.events)
+        command = with_typed_faces(command, self.faces_given)
+        anew = self._dice_to_roll(first) | command.faces().keys() - _unfilled(command)
+        share_secrecy(first, turn)
+        # A later entry could refuse the outcome, and so give a provable roll away.
+        turn.provable = all(step.number == first.number for step in past.standing(first.number))
+        rewrite = Rewrite(turn, first)
+        kept = KeptDice([die for die in first.dice if die.name not in anew], rewrite.fresh_die)
+        second = rewrite.attempt(command, first, kept, "replaced")
+        second.unused = kept.unused
+        share_secrecy(second, turn)
+        rewrite.record(second, first)
+        outcome = turn.state
+        first_stands = command.first_try_stands(first.events, second.events)
+        if first_stands:
+            second.change = "outdone"
+        else:
+            rewrite.pass_target()
+            outcome = rewrite.decide_the_rest()
+        turn.revisions = rewrite.revisions
+        yield Rerolled(entry=first.number, start=rewrite.start, first_stands=first_stands)
+        yield from corrections(turn.state, outcome)
+
+    def _dice_to_roll(self, step: Step) -> set[str]:
+        rolled = dict.fromkeys(die.name for die in step.dice)
+        named = {name.lower().removeprefix("--") for name in self.only}
+        if unknown := named - rolled.keys():
+            raise Refused(
+                f"Entry {step.number} has no die {min(unknown)!r}.\nIts dice: {', '.join(rolled)}."
+            )
+        return named or set(rolled)
+
+
+def _unfilled(command: Command) -> set[str]:
+    return {name for name, faces in command.faces().items() if all(f is None for f in faces)}
+
+
+def _latest_with_dice(past: Timeline) -> Step:
+    for last in range(past.last, 0, -_WINDOW):
+        first = max(last - _WINDOW + 1, 1)
+        revised = past.revised(first, last).latest
+        for entry in reversed(list(past.entries(first, last))):
+            step = revised.get(entry.number, entry)
+            if step.dice and entry.command not in CORRECTIONS and not past.voided_by(entry.number):
+                return step
+    raise Refused("No entry has dice to reroll.")

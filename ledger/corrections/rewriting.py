@@ -1,0 +1,230 @@
+"""Changing one step of the standing history, and deciding every later one again."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from ledger.deciding import command_of, decide
+from ledger.errors import BadUsage, Refused
+from ledger.kit.commands import Command, face_options
+from ledger.kit.dice import Die, Source
+from ledger.kit.events import Event
+from ledger.kit.state import State
+from ledger.kit.turn import Turn
+from ledger.progress import report
+from ledger.storage import snapshot
+from ledger.storage.entry import Revision, Step
+from ledger.syntax.parse import read_values
+from ledger.timeline import CORRECTIONS, Timeline
+
+_STEPS_BETWEEN_COMPARISONS = 256
+
+
+class KeptDice:
+    """Hands out a step's recorded dice again, by name, and asks `otherwise` for any more."""
+
+    def __init__(self, dice: Iterable[Die], otherwise: Source, same_sides: bool = False) -> None:
+        self._left = list(dice)
+        self._otherwise = otherwise
+        self._same_sides = same_sides
+
+    def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
+        for index, die in enumerate(self._left):
+            if die.name == name and (die.sides == sides or not self._same_sides):
+                del self._left[index]
+                return die if die.sides == sides else die._replace(sides=sides, draw=0)
+        return self._otherwise(name, sides, without)
+
+    @property
+    def unused(self) -> list[Die]:
+        return self._left
+
+
+def faces_of(dice: Iterable[Die], table_only: bool = False) -> dict[str, list[int | None]]:
+    faces: defaultdict[str, list[int | None]] = defaultdict(list)
+    for die in dice:
+        faces[die.name].append(None if table_only and die.by != "table" else die.face)
+    for listed in faces.values():
+        while listed and listed[-1] is None:
+            listed.pop()
+    return dict(faces)
+
+
+def with_typed_faces(command: Command, words: Sequence[str]) -> Command:
+    """The command with no faces but those in these face options."""
+    form = type(command)
+    values, _ = read_values(form, words)
+    options = face_options(form)
+    if others := values.keys() - {field for field, _, _ in options}:
+        known = ", ".join(f"--{name}" for _, name, _ in options)
+        raise BadUsage(f"{min(others)} is not a die.\nThe dice of {form.words}: {known}.")
+    return form.model_validate(dict(command.with_faces({})) | values)
+
+
+def standing_step(past: Timeline, ref: str | int) -> Step:
+    number = past.resolve(ref)
+    step = past.step(number)
+    if number == 1:
+        raise Refused("That entry began the campaign.\n`edit campaign` changes its title or date.")
+    if past.voided_by(number) or (isinstance(step, Revision) and step.change == "dropped"):
+        raise Refused(f"Entry {number} does not stand.\nName one that is neither void nor dropped.")
+    if step.command.startswith("dispute"):
+        raise Refused(f"Entry {number} belongs to a dispute, and stays as it was said.")
+    if step.command in CORRECTIONS:
+        raise Refused(f"Entry {number} is a correction.\nName the entry that it corrected.")
+    return step
+
+
+class Rewrite:
+    """Two states side by side: what the standing history led to, and what it now leads to."""
+
+    def __init__(self, turn: Turn, target: Step) -> None:
+        self._turn, self._past = turn, turn.past
+        self.start = self._stored_place(target)
+        first = self._unrevised_until(self.start)
+        self._old = self._past.history.state_at(first - 1)
+        self._steps: Iterator[Step] = self._past.standing(first)
+        for step in self._steps:
+            if step.number == target.number:
+                break
+            _apply(step.events, self._old)
+        self.state = snapshot.copy(self._old)
+        self.target = target
+        self.revisions: list[Revision] = []
+        self.originals: list[Step] = []
+
+    def _stored_place(self, step: Step) -> int:
+        before = self._past.revised().inserted_before if isinstance(step, Revision) else {}
+        anchors = {new: anchor for anchor, inserted in before.items() for new in inserted}
+        number = step.number
+        while number in anchors:
+            number = anchors[number]
+        return number
+
+    def _unrevised_until(self, first: int) -> int:
+        """An entry before which no later rewrite cuts in, so that the stored state there holds."""
+        for number, start in reversed(self._past.rewrites()):
+            if start < first <= number:
+                first = start
+        return first
+
+    def fresh_die(self, name: str, sides: int, without: Collection[int]) -> Die:
+        """A die that the correction itself rolls."""
+        self._turn.dice.roll(name, sides, without)
+        return self._turn.dice.rolled[-1]
+
+    def attempt(self, command: Command, like: Step, source: Source, change: Any) -> Revision:
+        """Decide a command in the place of `like`, on the new state."""
+        world = self.state.world
+        session = world.session if world.in_session else 0
+        earlier = Timeline(self._past.history, min(like.number - 1, self._past.last))
+        turn = Turn(self.state, like.number, earlier, command.secret)
+        decide(command, turn, source)
+        world = self.state.world
+        return Revision(
+            number=like.number,
+            id=like.id,
+            command=command.words,
+            arguments=command.with_faces(faces_of(turn.dice.rolled, table_only=True)).arguments(),
+            dice=turn.dice.rolled,
+            events=_ruled(turn.events),
+            about=sorted(turn.about),
+            elapsed=world.elapsed,
+            session=world.session if world.in_session else session,
+            label=command.label,
+            note=command.note,
+            secret=turn.secret,
+            change=change,
+        )
+
+    def record(self, revision: Revision, original: Step) -> None:
+        self.revisions.append(revision)
+        self.originals.append(original)
+
+    def drop(self, step: Step) -> None:
+        kept = {field.name: getattr(step, field.name) for field in fields(Step)}
+        gone: dict[str, Any] = kept | {"dice": [], "events": []}
+        self.record(Revision(**gone, change="dropped", unused=step.dice), step)
+
+    def pass_target(self) -> None:
+        _apply(self.target.events, self._old)
+
+    def decide_the_rest(
+        self,
+        with_target: bool = False,
+        supplies: Mapping[int, Sequence[str]] | None = None,
+        drops: Collection[int] = (),
+    ) -> State:
+        """Returns the state at the end."""
+        supplies = supplies or {}
+        waiting = {*supplies, *drops}
+        if with_target:
+            self._redecide(self.target, supplies.get(self.target.number, ()))
+            waiting.discard(self.target.number)
+        for done, step in enumerate(self._steps):
+            if not done % _STEPS_BETWEEN_COMPARISONS:
+                report("Deciding again", step.number, self._past.last)
+                if not waiting and self.state.things == self._old.things:
+                    return self._turn.state
+            waiting.discard(step.number)
+            if step.number in drops:
+                self.drop(step)
+                _apply(step.events, self._old)
+            else:
+                self._redecide(step, supplies.get(step.number, ()))
+        if waiting:
+            raise Refused(f"Entry {min(waiting)} is not a later entry that stands.")
+        return self.state
+
+    def _redecide(self, step: Step, supplied: Sequence[str]) -> None:
+        def never_rolled(name: str, sides: int, without: Collection[int]) -> Die:
+            raise _NeedsDie(name, sides)
+
+        command = command_of(step).with_names(self._new_name)
+        command = with_typed_faces(command, supplied) if supplied else command.with_faces({})
+        dice = KeptDice(step.dice, never_rolled)
+        supply = f'--supply {step.number} "--{{}} FACE"'
+        try:
+            revision = self.attempt(command, step, dice, "redecided")
+        except _NeedsDie as need:
+            name, sides = need.args
+            raise Refused(
+                f"Entry {step.number} ({step.command}) would need a {name} d{sides} that was never "
+                f"rolled.\nIn a retcon, add {supply.format(name)} or --also-drop {step.number}."
+            ) from None
+        except (Refused, BadUsage) as error:
+            cause = str(error).partition("\n")[0]
+            other = f" or {supply.format('DIE')}" if "cannot show" in cause else ""
+            raise Refused(
+                f"Entry {step.number} ({step.command}) would be impossible: {cause}\n"
+                f"In a retcon, add --also-drop {step.number}{other}."
+            ) from None
+        revision.unused = dice.unused
+        if _outcome(revision) != _outcome(step):
+            self.record(revision, step)
+        _apply(step.events, self._old)
+
+    def _new_name(self, name: str) -> str:
+        """Later entries follow the thing they named, whatever it is now called."""
+        named = self._old.named(name)
+        now = self.state.things.get(named.id) if named else None
+        return now.name if named and now and now.name != named.name else name
+
+
+class _NeedsDie(Exception):
+    pass
+
+
+def _ruled(events: Iterable[Event]) -> list[Event]:
+    """Without the events of the provable dice, which no correction can take back."""
+    return [event for event in events if not event.type.startswith("fair.")]
+
+
+def _outcome(step: Step) -> tuple[Any, ...]:
+    return _ruled(step.events), step.dice, step.arguments, step.elapsed, step.session
+
+
+def _apply(events: Iterable[Event], state: State) -> None:
+    for event in events:
+        event.apply(state)

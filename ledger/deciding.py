@@ -1,0 +1,44 @@
+"""Running a command's rule against a state."""
+
+from collections.abc import Iterable
+
+from ledger.catalog import command_class
+from ledger.errors import StorageError
+from ledger.kit.commands import Command
+from ledger.kit.dice import Dice, Source
+from ledger.kit.events import Event, id_fields
+from ledger.kit.turn import Turn
+from ledger.storage.entry import Step
+
+
+def decide(command: Command, turn: Turn, source: Source) -> None:
+    """Fill the turn with dice and events. After a refusal, `turn.events` are still applied."""
+    turn.dice = Dice(command.faces(), source)
+    happen(command.decide(turn), turn)
+    turn.dice.refuse_spare_faces()
+
+
+def happen(events: Iterable[Event], turn: Turn) -> None:
+    state, about = turn.state, turn.about
+    for event in events:
+        turn.events.append(event)
+        event.apply(state)
+        state.unscheduled.add(event.thing)
+        about.add(event.thing)
+        for field in id_fields(type(event)):
+            if (other := getattr(event, field)) is not None:
+                about.add(other)
+
+
+def command_of(step: Step) -> Command:
+    """The command that a step stores."""
+    form = command_class(step.command)
+    if form is None:
+        raise StorageError(
+            f"Entry {step.number} holds the command {step.command!r}, which this version does "
+            "not know.\nUpgrade Heatledger."
+        )
+    if step.label or step.note or step.secret:
+        envelope = {"label": step.label, "note": step.note, "secret": step.secret}
+        return form.model_validate(step.arguments | envelope)
+    return form.model_validate(step.arguments)

@@ -1,0 +1,228 @@
+"""Commands that roll: finding a target, intrusions and Scripts."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger.errors import BadUsage, Refused
+from ledger.games.grid import consequences, rolling, rules
+from ledger.games.grid.commands.arguments import (
+    GEAR_FACES,
+    DeviceName,
+    GearDie,
+    RunnerName,
+    ScriptName,
+)
+from ledger.games.grid.commands.scripts import refuse_unless_running
+from ledger.games.grid.conflict import (
+    Attack,
+    BonusDie,
+    Defense,
+    defense_of,
+    refuse_unfit_defender,
+    test_of,
+)
+from ledger.games.grid.events import access, devices
+from ledger.games.grid.things import Device, Runner, Script
+from ledger.kit.commands import Command
+from ledger.kit.events import Event
+from ledger.kit.params import MANY_FACES, ONE_FACE, Arg, Opt
+from ledger.kit.turn import Turn
+from ledger.kit.values import Count, Face, Number, Percentile, Ref
+from ledger.kit.wording import count
+
+_Roll = Annotated[Percentile | None, Opt("The d100: 34, or 30,4.", faces=ONE_FACE, short="r")]
+
+
+class Find(Command):
+    """Look for a target: Investigating for one known to exist, Perception for an unknown one."""
+
+    words = "grid find"
+    example = "grid find Nyx investigating --target 55 --roll 34"
+
+    runner: RunnerName
+    skill: Annotated[Literal["investigating", "perception"], Arg("The skill.")]
+    target: Annotated[Number, Opt("The runner's target number for it.", short="t")]
+    roll: _Roll = None
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        test = test_of(turn.find(self.runner, Runner), self.target, {}, turn.state)
+        yield rolling.roll_test(test, self.skill, "roll", turn)
+
+
+class AttackCommand(Command):
+    roll: _Roll = None
+    hits: Annotated[Count | None, Opt("No roll: a success with N Hits before Bonus Dice.")] = None
+    fail: Annotated[bool, Opt("No roll: a failure.")] = False
+    complication: Annotated[bool, Opt("With --hits or --fail: it was a Complication.")] = False
+    mod: Annotated[Number, Opt("Any other modifier to the target number.", short="m")] = 0
+    die: Annotated[Face | None, Opt("The Aggression die.", faces=ONE_FACE, short="d")] = None
+    bonus: Annotated[
+        tuple[Face, ...], Opt("The Hot die of a running Script.", many=True, faces=MANY_FACES)
+    ] = ()
+    hot: Annotated[
+        tuple[GearDie, ...], Opt("A Hot die from equipment.", many=True, faces=GEAR_FACES)
+    ] = ()
+    cold: Annotated[
+        tuple[GearDie, ...], Opt("A Cold die from equipment.", many=True, faces=GEAR_FACES)
+    ] = ()
+    firewall: Annotated[Face | None, Opt("The Firewall die.", faces=ONE_FACE, short="f")] = None
+    defense: Annotated[
+        tuple[Face, ...], Opt("The die of a defensive Script.", many=True, faces=MANY_FACES)
+    ] = ()
+    defender: Annotated[Ref | None, Opt("A runner who defends.", "RUNNER", names=Runner)] = None
+    defender_roll: Annotated[Percentile | None, Opt("Their d100.", faces=ONE_FACE)] = None
+
+    def _opponents(self, runner: str, device: str, turn: Turn) -> tuple[Runner, Device]:
+        if (self.roll is not None) + (self.hits is not None) + self.fail > 1:
+            raise BadUsage("--roll, --hits and --fail each give the whole test.\nKeep one.")
+        if self.complication and not self._stated():
+            raise BadUsage("A roll shows its own Complication.\nLeave out --complication.")
+        attacker, target = turn.find(runner, Runner), turn.find(device, Device)
+        consequences.refuse_bricked_deck(attacker, turn.state)
+        consequences.refuse_purging(attacker, turn.state)
+        consequences.refuse_bricked(target)
+        owner = target.owner(turn.state)
+        if owner and owner.link == "purging":
+            raise Refused(f"{target.name} is off the Grid while {owner.name} purges.")
+        return attacker, target
+
+    def _stated(self) -> rolling.Stated | None:
+        if self.fail or self.hits is not None:
+            return rolling.Stated(self.hits, self.complication)
+        return None
+
+    def _modifiers(self) -> dict[str, int]:
+        return {"modifier": self.mod} if self.mod else {}
+
+    def _gear(self) -> list[BonusDie]:
+        hot = [BonusDie("hot", sides) for sides, _ in self.hot]
+        return hot + [BonusDie("cold", sides) for sides, _ in self.cold]
+
+    def _defense(self, attacker: Runner, device: Device, coding: bool, turn: Turn) -> Defense:
+        test = None
+        if self.defender is not None:
+            defender = turn.find(self.defender, Runner)
+            refuse_unfit_defender(defender, attacker)
+            base = defender.coding_test if coding else defender.hacking_test
+            test = test_of(defender, base, {}, turn.state)
+        return defense_of(device, test, turn.state)
+
+
+class Intrude(AttackCommand):
+    """Hack a device for Keys, at the price of Heat."""
+
+    words = "grid intrude"
+    example = "grid intrude Nyx Turret --aggression 3 --roll 34 --die 5 --firewall 4"
+
+    runner: RunnerName
+    device: DeviceName
+    aggression: Annotated[
+        int, Field(ge=1, le=5), Opt("How hard to push: 1 (d4) to 5 (d12).", "1..5", short="a")
+    ]
+    hardline: Annotated[bool, Opt("Plugged in: +10, and no distance.")] = False
+    shards: Annotated[Count, Opt("Shards in between: -10 each.")] = 0
+
+    def attack(self, turn: Turn) -> Attack:
+        runner, device = self._opponents(self.runner, self.device, turn)
+        modifiers = self._modifiers()
+        if self.hardline:
+            modifiers["Hardline"] = rules.HARDLINE
+        elif self.shards:
+            modifiers["distance"] = self.shards * rules.PER_SHARD
+        dice = [BonusDie("aggression", rules.AGGRESSION_DIE[self.aggression])]
+        if deck := runner.own_deck(turn.state):
+            dice += [BonusDie("bonus", s.bonus, s.id) for s in deck.scripts(turn.state) if s.bonus]
+        test = test_of(runner, runner.hacking_test, modifiers, turn.state)
+        return Attack(device, test, dice + self._gear(), self._defense(runner, device, False, turn))
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        attack = self.attack(turn)
+        runner, device = attack.test.runner, attack.device.id
+        rolled = rolling.roll_attack(attack, None, self._stated(), turn)
+        yield from rolled.events
+        held = runner.hacked.get(device, 0)
+        hacked = rules.hacked_keys(held, rolled.net)
+        if hacked > held:
+            legitimate = runner.legitimate.get(device, 0)
+            keys = rules.keys_that_count(legitimate, hacked, turn.state.rule("grid.keys"))
+            yield access.KeysGained(
+                thing=runner.id, device=device, by=hacked - held, hacked=hacked, keys=keys
+            )
+        yield from rolling.draw_heat(runner, rolled)
+
+
+class Use(AttackCommand):
+    """Use an active Script that is running on the runner's deck."""
+
+    words = "grid use"
+    example = "grid use Nyx Spike Turret --roll 42 --die 3 --firewall 2"
+
+    runner: RunnerName
+    script: ScriptName
+    device: DeviceName
+    against: Annotated[
+        Ref | None, Opt("A Script on the device to stop.", "SCRIPT", names=Script)
+    ] = None
+
+    def attack(self, turn: Turn) -> Attack:
+        runner, device = self._opponents(self.runner, self.device, turn)
+        script = turn.find(self.script, Script)
+        self._refuse_unusable(runner, script, device, turn)
+        test = test_of(runner, runner.coding_test, self._modifiers(), turn.state)
+        if not script.aggression:
+            return Attack(device, test, self._gear(), None)
+        dice = [BonusDie("aggression", script.aggression), *self._gear()]
+        return Attack(device, test, dice, self._defense(runner, device, True, turn))
+
+    def _refuse_unusable(self, runner: Runner, script: Script, device: Device, turn: Turn) -> None:
+        deck = runner.own_deck(turn.state)
+        if deck is None:
+            raise Refused(f"{runner.name} has no deck to run Scripts.\n`grid equip` gives one.")
+        if script.passive:
+            raise Refused(f"{script.name} is passive.\nIt works while it runs, with no test.")
+        refuse_unless_running(deck, script)
+        if (keys := runner.keys(turn.state, device.id)) < script.keys:
+            raise Refused(
+                f"{script.name} needs {count(script.keys, 'Key')} on {device.name}, and "
+                f"{runner.name} has {keys}.\n`grid intrude` gains more."
+            )
+        if self.against is not None:
+            refuse_unless_running(device, turn.find(self.against, Script))
+        if self.defender is not None and not script.aggression:
+            raise Refused(f"{script.name} is not Aggressive.\nLeave out --defender.")
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        attack, script, state = self.attack(turn), turn.find(self.script, Script), turn.state
+        runner, device = attack.test.runner, attack.device
+        rolled = rolling.roll_attack(attack, script.id, self._stated(), turn)
+        yield from rolled.events
+        worked = rolled.success
+        if script.aggression:
+            yield from rolling.draw_heat(runner, rolled)
+            worked = rules.takes_effect(worked, rolled.net, state.rule("grid.zero-net-hits"))
+        effect = script.effect if worked else None
+        yield devices.ScriptResolved(
+            thing=device.id, script=script.id, worked=worked, effect=effect
+        )
+        if not worked:
+            return
+        if script.lasting and (runner.id, script.id) not in device.effects:
+            yield devices.EffectPlaced(thing=device.id, runner=runner.id, script=script.id)
+        if self.against is not None:
+            yield from consequences.stop_script(device, turn.find(self.against, Script).id, state)
+        if script.damage is not None:
+            yield from _deal_damage(script.damage, script.penetration, rolled.net, device, turn)
+
+
+def _deal_damage(
+    damage: int, penetration: int, net: int, device: Device, turn: Turn
+) -> Iterator[Event]:
+    shielding = rules.effective_shielding(device.shielding, penetration)
+    final = rules.final_damage(damage, net, shielding)
+    yield devices.DamageWorkedOut(
+        thing=device.id, damage=damage, net=net, shielding=shielding, final=final
+    )
+    if final:
+        yield from consequences.set_health(device, device.health - final, "script", turn.state)

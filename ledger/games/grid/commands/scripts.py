@@ -1,0 +1,91 @@
+"""Loading and running Scripts."""
+
+from collections.abc import Iterator
+
+from ledger.errors import Refused
+from ledger.games.grid import consequences
+from ledger.games.grid.commands.arguments import DeviceName, ScriptName
+from ledger.games.grid.events import devices
+from ledger.games.grid.things import Device, Script
+from ledger.kit.commands import Command
+from ledger.kit.events import Event
+from ledger.kit.turn import Turn
+
+
+class ScriptCommand(Command):
+    device: DeviceName
+    script: ScriptName
+
+    def _find(self, turn: Turn, retired_too: bool = False) -> tuple[Device, Script]:
+        return turn.find(self.device, Device), turn.find(self.script, Script, retired_too)
+
+
+def _refuse_unless_idle(device: Device, script: Script) -> None:
+    if script.id not in device.loaded:
+        raise Refused(f"{script.name} is not loaded on {device.name}.\n`grid load` puts it there.")
+    if script.id in device.running:
+        raise Refused(f"{script.name} is running on {device.name}.\n`grid stop` stops it.")
+
+
+def refuse_unless_running(device: Device, script: Script) -> None:
+    if script.id not in device.running:
+        raise Refused(f"{script.name} is not running on {device.name}.\n`grid start` starts it.")
+
+
+class Load(ScriptCommand):
+    """Store a Script on a device. It takes no RAM until it starts."""
+
+    words = "grid load"
+    example = "grid load Slate Spike"
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        device, script = self._find(turn)
+        if script.id in device.loaded:
+            raise Refused(f"{script.name} is already loaded on {device.name}.")
+        yield devices.ScriptLoaded(thing=device.id, script=script.id)
+
+
+class Unload(ScriptCommand):
+    """Remove a Script that is not running."""
+
+    words = "grid unload"
+    example = "grid unload Slate Spike"
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        device, script = self._find(turn, retired_too=True)
+        _refuse_unless_idle(device, script)
+        yield devices.ScriptUnloaded(thing=device.id, script=script.id)
+
+
+class Start(ScriptCommand):
+    """Run a loaded Script, if the device has the RAM."""
+
+    words = "grid start"
+    example = "grid start Slate Spike"
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        device, script = self._find(turn)
+        consequences.refuse_bricked(device)
+        consequences.refuse_purging(device.owner(turn.state), turn.state)
+        _refuse_unless_idle(device, script)
+        used = device.ram_used(turn.state) + script.ram
+        if used > device.ram:
+            raise Refused(
+                f"With {script.name}, {device.name} would need {used} RAM, and it has {device.ram}."
+                "\nStop another Script, or `edit` its --ram."
+            )
+        yield devices.ScriptStarted(
+            thing=device.id, script=script.id, ram_used=used, ram=device.ram
+        )
+
+
+class Stop(ScriptCommand):
+    """Stop a Script. Its RAM is freed, and its lasting effects end."""
+
+    words = "grid stop"
+    example = "grid stop Slate Spike"
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        device, script = self._find(turn)
+        refuse_unless_running(device, script)
+        return consequences.stop_script(device, script.id, turn.state)

@@ -1,0 +1,157 @@
+"""Adding runners, devices and Scripts, and handing out decks and credentials."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ledger.errors import Refused
+from ledger.games.grid import consequences
+from ledger.games.grid.commands.arguments import DeviceName, RunnerName
+from ledger.games.grid.events.links import DeckEquipped
+from ledger.games.grid.things import Device, DeviceType, Runner, Script
+from ledger.kit.commands import Command, Create
+from ledger.kit.events import Event
+from ledger.kit.params import Arg, Opt
+from ledger.kit.state import State
+from ledger.kit.turn import Turn
+from ledger.kit.values import Count, Positive, Ref, Sides, Text
+
+Keys = Annotated[int, Field(ge=0, le=5)]
+
+
+class AddDevice(Create):
+    """Add a device, a personal network or a Host."""
+
+    words = "grid device"
+    example = "grid device Turret --firewall d6 --shielding 2"
+    creates = Device
+
+    kind: Annotated[DeviceType, Opt("What it is.")] = "device"
+    firewall: Annotated[Sides | None, Opt("Its Firewall die.")] = None
+    shielding: Annotated[Count, Opt("Taken off System Damage.")] = 0
+    health: Annotated[Positive, Opt("Its full Device Health.")] = 6
+    ram: Annotated[Count, Opt("Room for running Scripts.")] = 0
+
+    def attributes(self, turn: Turn, old: Device | None) -> dict[str, Any]:
+        if old and self.ram < old.ram_used(turn.state):
+            raise Refused(f"{old.name}'s running Scripts need more RAM than that.\nStop one first.")
+        damaged = old and old.health < old.full_health
+        return {
+            "type": self.kind,
+            "firewall": self.firewall,
+            "shielding": self.shielding,
+            "full_health": self.health,
+            "health": min(old.health, self.health) if old and damaged else self.health,
+            "ram": self.ram,
+        }
+
+    @classmethod
+    def options_of(cls, thing: Device, state: State) -> dict[str, Any]:
+        return super().options_of(thing, state) | {"kind": thing.type, "health": thing.full_health}
+
+
+class AddRunner(Create):
+    """Add a GridRunner."""
+
+    words = "grid runner"
+    example = "grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate"
+    creates = Runner
+
+    logic: Annotated[Count, Opt("The Logic attribute.")]
+    instinct: Annotated[Count, Opt("The Instinct attribute.")]
+    hacking: Annotated[Count, Opt("The Hacking skill.")]
+    coding: Annotated[Count, Opt("The Coding skill.")]
+    deck: Annotated[Ref | None, Opt("The device that runs their Scripts.", names=Device)] = None
+    threshold: Annotated[Count, Opt("The most Heat that the Watch overlooks.")] = 20
+
+    def attributes(self, turn: Turn, old: Runner | None) -> dict[str, Any]:
+        deck = None if self.deck is None else turn.find(self.deck, Device)
+        if deck and not (old and old.deck == deck.id):
+            _refuse_unfit_deck(deck, turn.state)
+        return super().attributes(turn, old) | {"deck": deck and deck.id}
+
+    @classmethod
+    def options_of(cls, thing: Runner, state: State) -> dict[str, Any]:
+        deck = thing.own_deck(state)
+        return super().options_of(thing, state) | {"deck": deck and deck.name}
+
+    def after_edit(self, old: Runner, new: Runner, turn: Turn) -> Iterator[Event]:
+        if old.deck != new.deck:
+            yield from consequences.end_intrusion(new, old.own_deck(turn.state), turn.state)
+
+
+def _refuse_unfit_deck(deck: Device, state: State) -> None:
+    if owner := deck.owner(state):
+        raise Refused(f"{deck.name} is already {owner.name}'s deck.\nA deck has one runner.")
+    consequences.refuse_bricked(deck)
+
+
+class AddScript(Create):
+    """Add a Script's profile. Any number of devices can load it."""
+
+    words = "grid script"
+    example = "grid script Spike --ram 2 --keys 2 --aggression d6 --damage 1 --penetration 1"
+    creates = Script
+
+    ram: Annotated[Count, Opt("RAM taken while it runs.")]
+    passive: Annotated[bool, Opt("It works by running, with no test.")] = False
+    keys: Annotated[Keys, Opt("Keys needed on the target.")] = 0
+    aggression: Annotated[Sides | None, Opt("Makes it Aggressive, with this die.")] = None
+    damage: Annotated[Count | None, Opt("Added to Net Hits as System Damage.")] = None
+    penetration: Annotated[Count, Opt("Shielding that it ignores.")] = 0
+    lasting: Annotated[bool, Opt("Its effect stays on the target.")] = False
+    effect: Annotated[Text | None, Opt("What it does, in your words.")] = None
+    defense: Annotated[Sides | None, Opt("Passive: a Cold defense die for its device.")] = None
+    firewall: Annotated[Sides | None, Opt("Passive: a larger Firewall die.")] = None
+    reduce: Annotated[Count, Opt("Passive: flat Defense Hits.")] = 0
+    bonus: Annotated[Sides | None, Opt("Passive: a Hot die on its runner's intrusions.")] = None
+
+    def attributes(self, turn: Turn, old: Script | None) -> dict[str, Any]:
+        if self.passive and (self.aggression or self.damage is not None or self.lasting):
+            raise Refused(
+                "A passive Script has no --aggression, --damage or --lasting.\nLeave out --passive."
+            )
+        if not self.passive and (self.defense or self.firewall or self.reduce or self.bonus):
+            raise Refused(
+                "Only a passive Script has --defense, --firewall, --reduce or --bonus.\n"
+                "Add --passive."
+            )
+        if self.damage is not None and not self.aggression:
+            raise Refused("Only an Aggressive Script deals damage.\nAdd --aggression DIE.")
+        for device in old.running_on(turn.state) if old else ():
+            if old and device.ram_used(turn.state) - old.ram + self.ram > device.ram:
+                raise Refused(f"It would not fit in {device.name}'s RAM.\nStop it there first.")
+        return super().attributes(turn, old)
+
+
+class Equip(Command):
+    """Swap a runner's deck. It ends the intrusion, and Heat stays."""
+
+    words = "grid equip"
+    example = "grid equip Nyx Slate"
+
+    runner: RunnerName
+    device: DeviceName
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        runner, deck = turn.find(self.runner, Runner), turn.find(self.device, Device)
+        _refuse_unfit_deck(deck, turn.state)
+        yield from consequences.end_intrusion(runner, runner.own_deck(turn.state), turn.state)
+        yield DeckEquipped(thing=runner.id, deck=deck.id)
+
+
+class Grant(Command):
+    """Set a runner's legitimate Keys on a device."""
+
+    words = "grid grant"
+    example = "grid grant Nyx Door 1"
+
+    runner: RunnerName
+    device: DeviceName
+    keys: Annotated[Keys, Arg("0 none, 1 Guest, 2 User, 3 Privileged, 4 Administrator, 5 Owner.")]
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        runner, device = turn.find(self.runner, Runner), turn.find(self.device, Device)
+        hacked = runner.hacked.get(device.id, 0)
+        yield consequences.set_keys(runner, device.id, self.keys, hacked, turn.state)

@@ -1,0 +1,100 @@
+"""Chains of events that several commands set off."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from ledger.errors import Refused
+from ledger.games.grid import rules
+from ledger.games.grid.events import access, devices, links
+from ledger.games.grid.things import Device, Runner
+from ledger.kit.events import Event
+from ledger.kit.state import State
+
+
+def refuse_bricked(device: Device) -> None:
+    if not device.health:
+        raise Refused(f"{device.name} is Bricked.\nIt needs `grid repair` first.")
+
+
+def refuse_bricked_deck(runner: Runner, state: State) -> None:
+    deck = runner.own_deck(state)
+    if deck and not deck.health:
+        raise Refused(f"{runner.name}'s deck {deck.name} is Bricked.\nRepair it or equip another.")
+
+
+def refuse_purging(runner: Runner | None, state: State) -> None:
+    if runner and runner.link == "purging":
+        raise Refused(
+            f"{runner.name} is purging, with {runner.purge_left(state)}s to go.\n"
+            "`wait` for it, or give it up with `grid connect`."
+        )
+
+
+def stop_script(device: Device, script: int, state: State) -> Iterator[Event]:
+    used = device.ram_used(state) - state.things[script].ram
+    yield devices.ScriptStopped(thing=device.id, script=script, ram_used=used, ram=device.ram)
+    if owner := device.owner(state):
+        yield from _end_effects(owner, state, script)
+
+
+def stop_scripts(device: Device | None, state: State) -> Iterator[Event]:
+    while device and device.running:
+        yield from stop_script(device, device.running[0], state)
+
+
+def _end_effects(runner: Runner, state: State, only: int | None = None) -> Iterator[Event]:
+    for device in state.all(Device):
+        for by, script in device.effects:
+            if by == runner.id and only in (None, script):
+                yield devices.EffectEnded(thing=device.id, runner=by, script=script)
+
+
+def _lose_keys(runner: Runner, device: int) -> Event:
+    kept = runner.legitimate.get(device, 0)
+    return access.KeysLost(thing=runner.id, device=device, lost=runner.hacked[device], keys=kept)
+
+
+def end_intrusion(runner: Runner, deck: Device | None, state: State) -> Iterator[Event]:
+    yield links.RunnerRebooted(thing=runner.id, purge_lost=runner.link == "purging")
+    for device in sorted(runner.hacked):
+        yield _lose_keys(runner, device)
+    yield from _end_effects(runner, state)
+    yield from stop_scripts(deck, state)
+
+
+def reboot(runner: Runner | None, device: Device | None, state: State) -> Iterator[Event]:
+    """A runner and their deck go together. Either may stand alone."""
+    if runner:
+        yield from end_intrusion(runner, device, state)
+    if device:
+        yield devices.DeviceRebooted(thing=device.id)
+        for intruder in state.all(Runner):
+            if device.id in intruder.hacked:
+                yield _lose_keys(intruder, device.id)
+        for by, script in device.effects:
+            yield devices.EffectEnded(thing=device.id, runner=by, script=script)
+
+
+def start_purge(runner: Runner, seconds: int, state: State) -> Iterator[Event]:
+    yield from stop_scripts(runner.own_deck(state), state)
+    yield links.PurgeStarted(thing=runner.id, ends=state.world.elapsed + seconds)
+
+
+def set_health(
+    device: Device, health: int, cause: Literal["script", "hazard", "repair", "gm"], state: State
+) -> Iterator[Event]:
+    was, to = device.health, min(max(health, 0), device.full_health)
+    condition = rules.condition(to, device.full_health)
+    yield devices.HealthChanged(
+        thing=device.id, cause=cause, was=was, to=to, of=device.full_health, state=condition
+    )
+    if was and not to:
+        yield from reboot(device.owner(state), device, state)
+        yield from stop_scripts(device, state)
+
+
+def set_keys(runner: Runner, device: int, legitimate: int, hacked: int, state: State) -> Event:
+    keys = rules.keys_that_count(legitimate, hacked, state.rule("grid.keys"))
+    return access.KeysSet(
+        thing=runner.id, device=device, legitimate=legitimate, hacked=hacked, keys=keys
+    )

@@ -1,0 +1,171 @@
+"""Devices: their Scripts, the effects on them, and their Health."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Literal
+
+from ledger.games.grid.rules import Condition
+from ledger.kit.events import Event, Id
+from ledger.kit.state import State
+from ledger.kit.wording import Wording
+
+if TYPE_CHECKING:
+    from ledger.games.grid.things import Device
+
+
+class ScriptLoaded(Event):
+    type: Literal["grid.script_loaded"] = "grid.script_loaded"
+    script: Id
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].loaded.append(self.script)
+
+    def tell(self, say: Wording) -> str:
+        return f"{say.name(self.script)} is loaded on {say.name(self.thing)}."
+
+
+class ScriptUnloaded(Event):
+    type: Literal["grid.script_unloaded"] = "grid.script_unloaded"
+    script: Id
+
+    def apply(self, state: State) -> None:
+        device: Device = state.things[self.thing]
+        device.loaded = [script for script in device.loaded if script != self.script]
+
+    def tell(self, say: Wording) -> str:
+        return f"{say.name(self.script)} is unloaded from {say.name(self.thing)}."
+
+
+class RamEvent(Event):
+    script: Id
+    ram_used: int
+    ram: int
+
+    shows = ("ram-used",)
+    rule = "A Script takes up RAM only while it runs."
+
+    def _sentence(self, verb: str, say: Wording) -> str:
+        where = f"{say.name(self.script)} {verb} on {say.name(self.thing)}"
+        return f"{where}: {self.ram_used} of {self.ram} RAM."
+
+    def starts_afresh(self) -> Collection[str]:
+        return () if self.ram_used else self.shows
+
+
+class ScriptStarted(RamEvent):
+    type: Literal["grid.script_started"] = "grid.script_started"
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].running.append(self.script)
+
+    def tell(self, say: Wording) -> str:
+        return self._sentence("starts", say)
+
+
+class ScriptStopped(RamEvent):
+    type: Literal["grid.script_stopped"] = "grid.script_stopped"
+
+    def apply(self, state: State) -> None:
+        device: Device = state.things[self.thing]
+        device.running = [script for script in device.running if script != self.script]
+
+    def tell(self, say: Wording) -> str:
+        return self._sentence("stops", say)
+
+
+class ScriptResolved(Event):
+    type: Literal["grid.script_resolved"] = "grid.script_resolved"
+    script: Id
+    worked: bool
+    effect: str | None = None
+
+    rule = "A Script works on a successful Coding test. An Aggressive one also needs a Net Hit."
+    house_rule = "grid.zero-net-hits"
+
+    def tell(self, say: Wording) -> str:
+        if not self.worked:
+            return f"{say.name(self.script)} has no effect."
+        return f"{say.name(self.script)} takes effect" + (
+            f": {self.effect}" if self.effect else "."
+        )
+
+
+class EffectEvent(Event):
+    runner: Id
+    script: Id
+
+    shows = ("effects",)
+    rule = "A lasting Script stays on its target until it stops or either side reboots."
+
+    def _effect(self, say: Wording) -> str:
+        return f"{say.name(self.runner)}'s {say.name(self.script)}"
+
+
+class EffectPlaced(EffectEvent):
+    type: Literal["grid.effect_placed"] = "grid.effect_placed"
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].effects.append((self.runner, self.script))
+
+    def tell(self, say: Wording) -> str:
+        return f"{self._effect(say)} stays on {say.name(self.thing)}."
+
+
+class EffectEnded(EffectEvent):
+    type: Literal["grid.effect_ended"] = "grid.effect_ended"
+
+    def apply(self, state: State) -> None:
+        device: Device = state.things[self.thing]
+        device.effects = [each for each in device.effects if each != (self.runner, self.script)]
+
+    def tell(self, say: Wording) -> str:
+        return f"{self._effect(say)} ends on {say.name(self.thing)}."
+
+
+class DeviceRebooted(Event):
+    type: Literal["grid.device_rebooted"] = "grid.device_rebooted"
+
+    rule = "A device that reboots sheds all hacked Keys and hostile effects."
+
+    def tell(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} reboots."
+
+
+class DamageWorkedOut(Event):
+    type: Literal["grid.damage_worked_out"] = "grid.damage_worked_out"
+    damage: int
+    net: int
+    shielding: int  # after Penetration
+    final: int
+
+    shows = ("health",)
+    rule = "System Damage is the Script's Damage plus Net Hits, less Shielding after Penetration."
+
+    def tell(self, say: Wording) -> str:
+        sums = f"Damage {self.damage} + {self.net} net - {self.shielding} Shielding"
+        return f"{sums}: {self.final} System Damage."
+
+
+class HealthChanged(Event):
+    type: Literal["grid.health_changed"] = "grid.health_changed"
+    cause: Literal["script", "hazard", "repair", "gm"]
+    was: int
+    to: int
+    of: int
+    state: Condition
+
+    shows = ("health", "state")
+    rule = "Health stays from 0 to full. A damaged device is Glitched at 3 to 1, and Bricked at 0."
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].health = self.to
+
+    def tell(self, say: Wording) -> str:
+        verb = {"repair": " is repaired", "hazard": " meets a hazard"}.get(self.cause, "")
+        health = f"Health {self.was} → {self.to} of {self.of}"
+        return f"{say.name(self.thing)}{verb}: {health}, {self.state.title()}."
+
+    def turning_point(self) -> bool:
+        return self.was > self.to == 0
+
+    def starts_afresh(self) -> Collection[str]:
+        return self.shows if self.to == self.of or self.cause == "gm" else ()

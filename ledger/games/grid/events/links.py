@@ -1,0 +1,107 @@
+"""A runner's connection: intrusions, reboots and purges."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Literal
+
+from ledger.kit.events import Event, Id, Timed
+from ledger.kit.state import State
+from ledger.kit.wording import Wording
+
+if TYPE_CHECKING:
+    from ledger.games.grid.things import Runner
+
+_LINK = ("link", "purge-left")
+
+
+class IntrusionBegan(Event):
+    type: Literal["grid.intrusion_began"] = "grid.intrusion_began"
+
+    opens_run = True
+
+    def apply(self, state: State) -> None:
+        runner: Runner = state.things[self.thing]
+        runner.intruding, runner.intrusion_heat, runner.detected = True, 0, False
+
+    def tell(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} begins an intrusion."
+
+
+class Connected(Event):
+    type: Literal["grid.connected"] = "grid.connected"
+    purge_lost: bool = False
+
+    shows = resets = _LINK
+    rule = "Reconnecting gives up a purge."
+
+    def apply(self, state: State) -> None:
+        runner: Runner = state.things[self.thing]
+        runner.link, runner.purge_ends = "connected", None
+
+    def tell(self, say: Wording) -> str:
+        lost = " The purge is given up." if self.purge_lost else ""
+        return f"{say.name(self.thing)} connects to the Grid.{lost}"
+
+
+class RunnerRebooted(Event):
+    type: Literal["grid.runner_rebooted"] = "grid.runner_rebooted"
+    purge_lost: bool = False
+
+    shows = resets = _LINK
+    rule = "A reboot ends the intrusion. It clears no Heat."
+    closes_run = True
+
+    def apply(self, state: State) -> None:
+        runner: Runner = state.things[self.thing]
+        runner.link, runner.purge_ends, runner.intruding = "rebooted", None, False
+
+    def tell(self, say: Wording) -> str:
+        lost = " The purge is interrupted." if self.purge_lost else ""
+        return f"{say.name(self.thing)} reboots.{lost}"
+
+
+class DeckEquipped(Event):
+    type: Literal["grid.deck_equipped"] = "grid.deck_equipped"
+    deck: Id
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].deck = self.deck
+
+    def tell(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} takes {say.name(self.deck)} as deck."
+
+
+class PurgeStarted(Event):
+    type: Literal["grid.purge_started"] = "grid.purge_started"
+    ends: int
+
+    shows = resets = _LINK
+    rule = "A purge takes five unbroken minutes, rebooted and off the Grid."
+
+    def apply(self, state: State) -> None:
+        runner: Runner = state.things[self.thing]
+        runner.link, runner.purge_ends = "purging", self.ends
+
+    def tell(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} is purging until {say.clock(self.ends)}."
+
+
+class PurgeFinished(Timed):
+    type: Literal["grid.purge_finished"] = "grid.purge_finished"
+    was: int
+    to: int
+
+    shows = ("heat", *_LINK)
+    rule = "A finished purge clears Heat. It undoes no detection."
+    house_rule = "grid.purge"
+
+    def apply(self, state: State) -> None:
+        runner: Runner = state.things[self.thing]
+        runner.link, runner.purge_ends = "rebooted", None
+        runner.heat, runner.intrusion_heat = self.to, 0
+
+    def tell(self, say: Wording) -> str:
+        name = say.name(self.thing)
+        return f"{say.clock(self.at)}: {name}'s purge finishes. Heat {self.was} → {self.to}."
+
+    def starts_afresh(self) -> Collection[str]:
+        return _LINK if self.to else self.shows

@@ -1,0 +1,80 @@
+"""Rolls, and what they add up to."""
+
+from typing import Literal
+
+from ledger.kit.events import Event, Id
+from ledger.kit.wording import Wording, count
+
+Action = Literal["intrude", "use", "defend", "investigating", "perception"]
+Role = Literal["aggression", "bonus", "hot", "cold", "firewall", "defense"]
+
+
+class Tested(Event):
+    """A d100 test. Without `roll`, the table did its own sums. `hits` is None on a failure."""
+
+    type: Literal["grid.tested"] = "grid.tested"
+    action: Action
+    device: Id | None = None
+    script: Id | None = None
+    roll: int | None = None
+    target: int | None = None
+    modifiers: dict[str, int] | None = None
+    hits: int | None = None
+    complication: Literal[True] | None = None
+
+    rule = (
+        "A test succeeds at or under its target (1-5 always, 96-100 never). Its Hits are the "
+        "target's tens less the roll's."
+    )
+
+    def tell(self, say: Wording) -> str:
+        result = "a failure" if self.hits is None else count(self.hits, "Hit")
+        result += ", with a Complication" if self.complication else ""
+        if self.roll is None:
+            return f"{say.name(self.thing)} {self._attempt(say)}: {result}."
+        parts = ", ".join(f"{by:+} {why}" for why, by in (self.modifiers or {}).items())
+        sums = f"rolls {self.roll} against {self.target}" + (f" ({parts})" if parts else "")
+        return f"{say.name(self.thing)} {self._attempt(say)} and {sums}: {result}."
+
+    def _attempt(self, say: Wording) -> str:
+        if self.device is None:
+            return f"searches with {self.action.title()}"
+        if self.script is not None:
+            return f"uses {say.name(self.script)} on {say.name(self.device)}"
+        return f"{'defends' if self.action == 'defend' else 'hacks'} {say.name(self.device)}"
+
+    def succeeded(self) -> bool:
+        return self.hits is not None
+
+
+class BonusRolled(Event):
+    """`thing` is the runner for the attacker's dice, and the device for the defender's."""
+
+    type: Literal["grid.bonus_rolled"] = "grid.bonus_rolled"
+    role: Role
+    script: Id | None = None
+    sides: int
+    face: int
+    hits: int
+
+    rule = "A Bonus Die gives (face - 1) // 2 Hits. Hot dice count on a success, Cold dice always."
+    joins = True
+
+    def tell(self, say: Wording) -> str:
+        source = self.role.title() if self.script is None else say.name(self.script)
+        return f"{source} d{self.sides} shows {self.face}: {count(self.hits, 'Hit')}."
+
+
+class HitsNetted(Event):
+    type: Literal["grid.hits_netted"] = "grid.hits_netted"
+    device: Id
+    attack: int
+    defense: int
+    flat: int | None = None  # the part of `defense` that no die gave
+    net: int
+
+    rule = "Net Hits are the attacker's Hits less the defender's, the Firewall's and the Scripts'."
+
+    def tell(self, say: Wording) -> str:
+        flat = f" ({self.flat} of it flat, from Scripts)" if self.flat else ""
+        return f"Attack {self.attack}, defense {self.defense}{flat}: {count(self.net, 'Net Hit')}."

@@ -1,0 +1,164 @@
+"""What can be read of runners, devices and Scripts, and how `status` shows them."""
+
+from collections.abc import Iterator
+
+from ledger.games.grid import adjustments, rules
+from ledger.games.grid.things import Device, Runner, Script
+from ledger.kit.game import Field, Kind, Row, Tone
+from ledger.kit.gametime import show_duration
+from ledger.kit.state import State
+from ledger.kit.wording import Wording
+
+_CONDITION_TONE: dict[str, Tone] = {
+    "operational": "good",
+    "glitched": "warning",
+    "bricked": "danger",
+}
+
+
+def _describe_runner(runner: Runner, say: Wording) -> str:
+    deck = "" if runner.deck is None else f", deck {say.name(runner.deck)}"
+    tests = f"Hacking tests {runner.hacking_test}, Coding tests {runner.coding_test}"
+    return f"{tests}, Heat threshold {runner.threshold}{deck}"
+
+
+def _runner_rows(runner: Runner, state: State) -> Iterator[Row]:
+    spare = runner.threshold - runner.heat
+    tone: Tone = "danger" if spare < 0 else "warning" if spare <= 5 and runner.heat else "good"
+    remark = {"danger": ", past the threshold", "warning": f", {spare} to spare"}.get(tone, "")
+    yield Row(
+        "Heat",
+        f"{runner.heat} of {runner.threshold}{remark}",
+        ("heat",),
+        gauge=(runner.heat, runner.threshold),
+        tone=tone,
+        watch=bool(remark),
+        loose_end=runner.heat > 0,
+    )
+    if runner.purge_ends is None:
+        yield Row("Link", runner.link, ("link",))
+    else:
+        left = runner.purge_left(state)
+        yield Row(
+            "Purge",
+            f"{show_duration(left)} left, until {state.clock(runner.purge_ends)}",
+            ("purge-left", "link"),
+            gauge=(rules.PURGE_TIME - left, rules.PURGE_TIME),
+            loose_end=True,
+        )
+    for device in sorted(runner.devices_with_keys()):
+        keys = runner.keys(state, device)
+        text = f"{keys} on {state.name(device)} ({rules.KEY_NAMES[keys]})"
+        if not state.things[device].retired:
+            yield Row("Keys", text, ("keys",), about=(device,))
+    if runner.detections:
+        now = runner.detected and runner.intruding
+        text = f"{runner.detections}" + (", and the Watch is on this intrusion" if now else "")
+        yield Row("Detections", text, ("detections",), tone="danger" if now else "plain")
+
+
+RUNNER = Kind(
+    Runner,
+    (
+        Field("heat", lambda runner, _: runner.heat, adjustments.heat, charted=True),
+        Field(
+            "keys",
+            Runner.keys,
+            adjustments.keys,
+            most=5,
+            other=Device,
+            others=Runner.devices_with_keys,
+            house_rule="grid.keys",
+        ),
+        Field(
+            "link",
+            lambda runner, _: runner.link,
+            adjustments.link,
+            words=("connected", "rebooted", "purging"),
+            follows=("purge-left",),
+        ),
+        Field(
+            "purge-left",
+            Runner.purge_left,
+            adjustments.purge_left,
+            most=rules.PURGE_TIME,
+            follows=("link",),
+            ticks=True,
+        ),
+        Field("detections", lambda runner, _: runner.detections, adjustments.detections),
+    ),
+    _describe_runner,
+    _runner_rows,
+)
+
+
+def _describe_device(device: Device, say: Wording) -> str:
+    parts = (
+        device.type != "device" and device.type,
+        f"Firewall d{device.firewall}" if device.firewall else "no Firewall",
+        device.shielding and f"Shielding {device.shielding}",
+        f"Health {device.full_health}",
+        device.ram and f"RAM {device.ram}",
+    )
+    return ", ".join(str(part) for part in parts if part)
+
+
+def _device_rows(device: Device, state: State) -> Iterator[Row]:
+    yield Row(
+        "Health",
+        f"{device.health} of {device.full_health}, {device.condition}",
+        ("health", "state"),
+        gauge=(device.health, device.full_health),
+        tone=_CONDITION_TONE[device.condition],
+        loose_end=device.condition != "operational",
+    )
+    if device.ram:
+        used = device.ram_used(state)
+        yield Row("RAM", f"{used} of {device.ram}", ("ram-used",), gauge=(used, device.ram))
+    for script in device.running:
+        yield Row("Running", state.name(script), ("ram-used",), about=(script,))
+    for script in device.loaded:
+        if script not in device.running:
+            yield Row("Loaded", state.name(script), ("ram-used",), about=(script,))
+    for runner, script in device.effects:
+        text = f"{state.name(runner)}'s {state.name(script)}"
+        yield Row("Effect", text, ("effects",), (runner, script), tone="warning", loose_end=True)
+
+
+DEVICE = Kind(
+    Device,
+    (
+        Field("health", lambda device, _: device.health, adjustments.health),
+        Field("state", lambda device, _: device.condition, follows=("health",)),
+        Field("ram-used", Device.ram_used, follows_company=("ram",)),
+        Field("effects", lambda device, _: len(device.effects)),
+    ),
+    _describe_device,
+    _device_rows,
+)
+
+
+def _describe_script(script: Script, say: Wording) -> str:
+    parts = (
+        "passive" if script.passive else "active",
+        f"RAM {script.ram}",
+        script.keys and f"Keys {script.keys}",
+        script.aggression and f"Aggression d{script.aggression}",
+        script.damage is not None and f"Damage {script.damage}",
+        script.penetration and f"Penetration {script.penetration}",
+        script.lasting and "lasting",
+        script.defense and f"defense d{script.defense}",
+        script.firewall and f"Firewall d{script.firewall}",
+        script.reduce and f"flat defense {script.reduce}",
+        script.bonus and f"Hot d{script.bonus} on intrusions",
+    )
+    profile = ", ".join(str(part) for part in parts if part)
+    return f"{profile} ({script.effect})" if script.effect else profile
+
+
+SCRIPT = Kind(
+    Script,
+    (Field("ram", lambda script, _: script.ram),),
+    _describe_script,
+    lambda script, state: (),
+)

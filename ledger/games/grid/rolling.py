@@ -1,0 +1,132 @@
+"""Rolling an attack, and the Heat that it draws."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ledger.games.grid import rules
+from ledger.games.grid.conflict import Attack, BonusDie, Defense, Test
+from ledger.games.grid.events import access, links
+from ledger.games.grid.events.tests import Action, BonusRolled, HitsNetted, Tested
+from ledger.games.grid.things import Runner
+from ledger.kit.events import Event
+from ledger.kit.turn import Turn
+
+
+class Stated(NamedTuple):
+    """A test that the table worked out itself. No `hits` is a failure."""
+
+    hits: int | None
+    complication: bool
+
+
+class Rolled(NamedTuple):
+    events: list[Event]
+    success: bool
+    net: int
+    aggression: int
+    complication: bool
+
+
+def roll_test(
+    test: Test,
+    action: Action,
+    option: str,
+    turn: Turn,
+    device: int | None = None,
+    script: int | None = None,
+    stated: Stated | None = None,
+) -> Tested:
+    roll = None if stated else turn.dice.roll(option, 100)
+    hits, complication = stated or (
+        rules.hits_of_roll(roll or 0, test.target),
+        roll in rules.COMPLICATIONS,
+    )
+    return Tested(
+        thing=test.runner.id,
+        action=action,
+        device=device,
+        script=script,
+        roll=roll,
+        target=None if stated else test.target,
+        modifiers=None if stated else test.modifiers or None,
+        hits=hits,
+        complication=complication or None,
+    )
+
+
+def _roll_bonus(die: BonusDie, thing: int, turn: Turn) -> BonusRolled:
+    face = turn.dice.roll(die.option, die.sides)
+    hits = rules.bonus_hits(face)
+    return BonusRolled(
+        thing=thing, role=die.role, script=die.script, sides=die.sides, face=face, hits=hits
+    )
+
+
+def roll_attack(attack: Attack, script: int | None, stated: Stated | None, turn: Turn) -> Rolled:
+    runner, device = attack.test.runner, attack.device.id
+    events: list[Event] = []
+    if runner.link != "connected":
+        events.append(links.Connected(thing=runner.id))
+    if attack.defense and not runner.intruding:
+        events.append(links.IntrusionBegan(thing=runner.id))
+    action: Action = "intrude" if script is None else "use"
+    test = roll_test(attack.test, action, "roll", turn, device, script, stated)
+    events.append(test)
+    hot = cold = aggression = 0
+    for die in attack.dice:
+        bonus = _roll_bonus(die, runner.id, turn)
+        events.append(bonus)
+        if die.role == "cold":
+            cold += bonus.hits
+        else:
+            hot += bonus.hits
+        if die.role == "aggression":
+            aggression = bonus.hits
+    net = hits = rules.attack_hits(test.hits, hot, cold)
+    if attack.defense:
+        defense = _roll_defense(attack.defense, device, events, turn)
+        net, flat = rules.net_hits(hits, defense), attack.defense.flat or None
+        events.append(
+            HitsNetted(
+                thing=runner.id, device=device, attack=hits, defense=defense, flat=flat, net=net
+            )
+        )
+    return Rolled(events, test.hits is not None, net, aggression, bool(test.complication))
+
+
+def _roll_defense(defense: Defense, device: int, events: list[Event], turn: Turn) -> int:
+    hits = defense.flat
+    if defense.defender:
+        test = roll_test(defense.defender, "defend", "defender-roll", turn, device)
+        events.append(test)
+        hits += test.hits or 0
+    for die in defense.dice:
+        bonus = _roll_bonus(die, device, turn)
+        events.append(bonus)
+        hits += bonus.hits
+    return hits
+
+
+def draw_heat(runner: Runner, rolled: Rolled) -> Iterator[Event]:
+    if rolled.aggression:
+        yield _raise_heat(runner, "aggression", rolled.aggression)
+    if rolled.complication:
+        yield _raise_heat(runner, "complication", rules.COMPLICATION_HEAT)
+    if rules.is_detected(runner.heat, runner.threshold, runner.detected):
+        yield access.Detected(
+            thing=runner.id,
+            heat=runner.heat,
+            threshold=runner.threshold,
+            detections=runner.detections + 1,
+        )
+
+
+def _raise_heat(runner: Runner, cause: Literal["aggression", "complication"], by: int) -> Event:
+    return access.HeatRaised(
+        thing=runner.id,
+        cause=cause,
+        by=by,
+        to=runner.heat + by,
+        of=runner.threshold,
+        intrusion=runner.intrusion_heat + by,
+    )

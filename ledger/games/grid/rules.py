@@ -1,0 +1,68 @@
+"""The Grid's arithmetic. Deciding and `odds` both use these functions."""
+
+from typing import Literal
+
+AGGRESSION_DIE = {1: 4, 2: 6, 3: 8, 4: 10, 5: 12}
+COMPLICATIONS = frozenset({11, 33, 55, 77, 99})
+COMPLICATION_HEAT = 1
+HARDLINE = 10
+PER_SHARD = -10
+GLITCHED = -10
+MOST_HACKED_KEYS = 4
+KEY_NAMES = ("none", "Guest", "User", "Privileged", "Administrator", "Owner")
+PURGE_TIME = 300
+
+Condition = Literal["operational", "glitched", "bricked"]
+
+
+def target_number(total: int) -> int:
+    return min(max(total, 5), 150)
+
+
+def hits_of_roll(roll: int, target: int) -> int | None:
+    """None is a failure. A success may have 0 Hits."""
+    return target // 10 - roll // 10 if roll <= min(target, 95) else None
+
+
+def bonus_hits(face: int) -> int:
+    return (face - 1) // 2
+
+
+def attack_hits(test: int | None, hot: int, cold: int) -> int:
+    return cold if test is None else test + hot + cold
+
+
+def net_hits(attack: int, defense: int) -> int:
+    return max(attack - defense, 0)
+
+
+def hacked_keys(held: int, net: int) -> int:
+    return min(held + net, MOST_HACKED_KEYS)
+
+
+def keys_that_count(legitimate: int, hacked: int, house_rule: str) -> int:
+    if house_rule == "higher":
+        return max(legitimate, hacked)
+    return max(legitimate, min(MOST_HACKED_KEYS, legitimate + hacked))
+
+
+def takes_effect(success: bool, net: int, house_rule: str) -> bool:
+    return success and (net > 0 or house_rule == "effect")
+
+
+def effective_shielding(shielding: int, penetration: int) -> int:
+    return max(shielding - penetration, 0)
+
+
+def final_damage(damage: int, net: int, shielding: int) -> int:
+    return max(damage + net - shielding, 0)
+
+
+def is_detected(heat: int, threshold: int, already: bool) -> bool:
+    return heat > threshold and not already
+
+
+def condition(health: int, full: int) -> Condition:
+    if health == 0:
+        return "bricked"
+    return "glitched" if health <= 3 and health < full else "operational"

@@ -1,0 +1,1 @@
+"""What a game is built from: commands, events, things, fields and dice."""

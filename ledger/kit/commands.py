@@ -1,0 +1,120 @@
+"""Commands that write an entry."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic_core import to_jsonable_python
+
+from ledger.errors import Refused
+from ledger.kit.common_events import Added
+from ledger.kit.events import Event
+from ledger.kit.forms import Form
+from ledger.kit.params import Arg, FaceCodec, Faces, Opt, params_of
+from ledger.kit.state import State
+from ledger.kit.things import Thing
+from ledger.kit.turn import Turn
+from ledger.kit.values import Name, Text
+
+ENVELOPE = {"label", "note", "secret"}
+"""Options of every command. The entry keeps them apart from the command's own."""
+
+
+class Command(Form):
+    label: Annotated[Name | None, Opt("A name by which to refer to this entry.")] = None
+    note: Annotated[Text | None, Opt("A remark to keep with this entry.")] = None
+    secret: Annotated[bool, Opt("Keep this entry, or the thing it adds, from the players.")] = False
+
+    def decide(self, turn: Turn) -> Iterable[Event]:
+        """Refuse first, then roll and yield events. Never assign to the state."""
+        raise NotImplementedError
+
+    def records(self) -> bool:
+        """False for a preview."""
+        return True
+
+    def check_reroll(self, events: Sequence[Event]) -> None:
+        """Refuse if the rules allow no second try after these events."""
+
+    def first_try_stands(self, first: Sequence[Event], second: Sequence[Event]) -> bool:
+        return False
+
+    def arguments(self) -> dict[str, Any]:
+        """What an entry stores."""
+        stored: dict[str, Any] = self.__pydantic_serializer__.to_python(
+            self, mode="json", exclude_defaults=True, exclude=ENVELOPE
+        )
+        return stored
+
+    def faces(self) -> dict[str, list[int | None]]:
+        """The table's faces, by die."""
+        values = self.__dict__
+        return {
+            name: list(codec.read(values[field]))
+            for field, name, codec in face_options(type(self))
+            if values[field] is not None and values[field] != ()
+        }
+
+    def with_faces(self, faces: Mapping[str, Faces]) -> Self:
+        """The same command with these faces, and no others."""
+        changed = {
+            field: codec.write(getattr(self, field), faces.get(name, ()))
+            for field, name, codec in face_options(type(self))
+        }
+        return self.model_copy(update=changed)
+
+    def with_names(self, rename: Callable[[str], str]) -> Self:
+        """The same command with each thing's name passed through `rename`."""
+        changed = {
+            param.field: tuple(map(rename, value)) if param.declared.many else rename(value)
+            for param in params_of(type(self))
+            if param.declared.names and (value := getattr(self, param.field))
+        }
+        return self.model_copy(update=changed)
+
+
+@cache
+def face_options(command: type[Command]) -> tuple[tuple[str, str, FaceCodec], ...]:
+    return tuple(
+        (param.field, param.name, param.declared.faces)
+        for param in params_of(command)
+        if param.declared.faces
+    )
+
+
+class Create(Command):
+    """Adds a thing. `edit` takes the same options, so a game gets it for nothing."""
+
+    creates: ClassVar[type[Thing]]
+
+    name: Annotated[Name, Arg("What to call it.")]
+
+    def attributes(self, turn: Turn, old: Any | None) -> dict[str, Any]:
+        """Check the options and turn them into the thing's attributes. `old` is set by `edit`."""
+        return self.model_dump(exclude={"name", *ENVELOPE})
+
+    @classmethod
+    def options_of(cls, thing: Any, state: State) -> dict[str, Any]:
+        """The options that would create the thing as it is now."""
+        return {name: getattr(thing, name) for name in cls.model_fields.keys() - ENVELOPE}
+
+    def after_edit(self, old: Any, new: Any, turn: Turn) -> Iterable[Event]:
+        """What follows from an edit, such as a value pulled inside its new bounds."""
+        return ()
+
+    def decide(self, turn: Turn) -> Iterable[Event]:
+        refuse_taken(self.name, turn.state)
+        yield Added(
+            thing=turn.number,
+            kind=self.creates.kind,
+            name=self.name,
+            hidden=self.secret,
+            attributes=to_jsonable_python(self.attributes(turn, None)),
+        )
+
+
+def refuse_taken(name: str, state: State, by_other_than: Thing | None = None) -> None:
+    taken = state.named(name)
+    if taken and taken is not by_other_than:
+        what = f"{'retired ' if taken.retired else ''}{taken.noun}"
+        raise Refused(f"{taken.name} is already the name of a {what}.\nChoose another name.")

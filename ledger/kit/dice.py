@@ -1,0 +1,72 @@
+"""The dice of one action: the table's faces first, the ledger's for the rest."""
+
+from collections.abc import Callable, Collection
+from typing import Literal, NamedTuple
+
+from ledger import limits
+from ledger.errors import Refused
+
+
+class Die(NamedTuple):
+    name: str  # the option that takes its face
+    sides: int
+    face: int
+    by: Literal["table", "ledger"]
+    draw: int = 0  # its number among the provable draws, or 0
+
+
+Source = Callable[[str, int, Collection[int]], Die]
+"""Supplies a die that the command gave no face for: (name, sides, faces it cannot show)."""
+
+
+class Dice:
+    __slots__ = ("_given", "_source", "rolled")
+
+    def __init__(self, given: dict[str, list[int | None]], source: Source) -> None:
+        self._given = given
+        self._source = source
+        self.rolled: list[Die] = []
+
+    def roll(self, name: str, sides: int, without: Collection[int] = ()) -> int:
+        """`without` is for cards: faces that the ledger has already dealt."""
+        if len(self.rolled) >= limits.DICE:
+            raise Refused(f"That is more than {limits.DICE:,} dice.\nSplit the roll.")
+        faces = self._given.get(name)
+        face = faces.pop(0) if faces else None
+        die = (
+            self._source(name, sides, without) if face is None else Die(name, sides, face, "table")
+        )
+        if not 1 <= die.face <= sides:
+            raise Refused(f"A d{sides} cannot show {die.face}.\nCheck --{name}.")
+        self.rolled.append(die)
+        return die.face
+
+    def ace(self, name: str, sides: int) -> tuple[int, ...]:
+        """The faces of a die that is rolled again each time it shows its top face."""
+        from_table = bool(self._given.get(name))
+        faces = [self.roll(name, sides)]
+        while faces[-1] == sides:
+            if from_table and not self._given[name]:
+                raise Refused(
+                    f"The d{sides} aced.\nRoll it again and add the face: --{name} {sides},FACE."
+                )
+            faces.append(self.roll(name, sides))
+        return tuple(faces)
+
+    @property
+    def ledger_rolled(self) -> bool:
+        return any(die.by == "ledger" for die in self.rolled)
+
+    def excuse(self, name: str) -> None:
+        """Leave a given face unused. A refusal must never depend on what the ledger rolled."""
+        self._given.pop(name, None)
+
+    def refuse_spare_faces(self) -> None:
+        for name, faces in self._given.items():
+            if faces and any(face is not None for face in faces):
+                rolled = sum(die.name == name for die in self.rolled)
+                cause = f"only {rolled} such" if rolled else "no such"
+                raise Refused(
+                    f"--{name} gives a face too many: this action rolls {cause} "
+                    f"{'dice' if rolled > 1 else 'die'}.\nLeave the spare face out."
+                )

@@ -1,0 +1,57 @@
+"""Reading fields, and comparing two readings."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ledger.errors import BadUsage
+from ledger.kit.game import KINDS, Field, Value
+from ledger.kit.state import State
+from ledger.kit.things import Thing
+from ledger.kit.wording import Wording
+
+Readings = dict[tuple[str, int | None], Value]
+"""A thing's values, by field and the other thing of a relation."""
+
+
+class Shift(NamedTuple):
+    """A field's value before and after. None: the thing did not exist."""
+
+    field: str
+    other: int | None
+    before: Value | None
+    after: Value | None
+
+    def title(self, say: Wording) -> str:
+        return self.field if self.other is None else f"{self.field} on {say.name(self.other)}"
+
+
+def field_of(thing: Thing, name: str, other: str | None) -> Field:
+    field = KINDS[thing.kind].field(name)
+    if field.other and other is None:
+        raise BadUsage(f"{field.name} is a relation.\nAdd the name of a {field.other.noun}.")
+    if other is not None and not field.other:
+        raise BadUsage(f"{field.name} takes no second name.\nLeave out {other!r}.")
+    return field
+
+
+def read(field: Field, thing: Thing, state: State, other: int | None) -> Value:
+    return field.read(thing, state) if other is None else field.read(thing, state, other)
+
+
+def read_all(thing: Thing | None, state: State) -> Readings:
+    if thing is None or thing.void:
+        return {}
+    return {
+        (field.name, other): read(field, thing, state, other)
+        for field in KINDS[thing.kind].fields
+        for other in (sorted(field.others(thing)) if field.others else (None,))
+    }
+
+
+def shifts(before: Readings, after: Readings) -> Iterator[Shift]:
+    for field, other in before | after:
+        # A relation that is not listed has the value 0.
+        old = before.get((field, other), 0 if before and other is not None else None)
+        new = after.get((field, other), 0 if after and other is not None else None)
+        if old != new:
+            yield Shift(field, other, old, new)

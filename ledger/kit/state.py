@@ -1,0 +1,114 @@
+"""The campaign at one moment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from ledger.errors import Refused, did_you_mean
+from ledger.kit.game import HOUSE_RULES
+from ledger.kit.things import CAMPAIGN, Thing, World
+from ledger.kit.wording import fold
+
+T = TypeVar("T", bound=Thing)
+
+
+@dataclass(slots=True)
+class Book:
+    """The ledger's own bookkeeping. Unlike things, it is never wound back."""
+
+    entries: int = 0
+    events: int = 0
+    top: int = 0  # the latest entry that stands
+    redo: int = 0  # the undo that `redo` would take back
+    seed: str | None = None  # committed to, and not yet revealed
+    salts: list[str] = field(default_factory=list)
+    draws: int = 0
+
+
+class State:
+    def __init__(self, things: Iterable[Thing] = (), book: Book | None = None) -> None:
+        self.book = book or Book()
+        self.world = World(id=CAMPAIGN, name="campaign")
+        self.things: dict[int, Any] = {CAMPAIGN: self.world}
+        self._named: dict[str, Thing] = {"campaign": self.world}
+        self._by_class: dict[type[Thing], list[Any]] = {}
+        # When each thing next falls due; worked out when the clock first moves.
+        self.agenda: dict[int, int] | None = None
+        self.unscheduled: set[int] = set()
+        for thing in sorted(things, key=lambda thing: thing.id):
+            self.put(thing)
+
+    def put(self, thing: Thing) -> None:
+        """Add a thing, or replace the one with its id."""
+        old = self.things.get(thing.id)
+        if old is not None:
+            self._unname(old)
+        in_order = old is not None or thing.id > next(reversed(self.things))
+        self.things[thing.id] = thing
+        if not in_order:
+            self.things = dict(sorted(self.things.items()))
+        if not thing.void:
+            self._named[fold(thing.name)] = thing
+        if isinstance(thing, World):
+            self.world = thing
+            self.agenda = None
+        self._by_class.clear()
+
+    def rename(self, thing: Thing, name: str) -> None:
+        self._unname(thing)
+        thing.name = name
+        self._named[fold(name)] = thing
+
+    def _unname(self, thing: Thing) -> None:
+        if self._named.get(fold(thing.name)) is thing:
+            del self._named[fold(thing.name)]
+
+    def named(self, name: str) -> Thing | None:
+        return self._named.get(fold(name))
+
+    def find(self, name: str, kind: type[T] | tuple[type[T], ...]) -> T:
+        thing = self._named.get(fold(name))
+        if isinstance(thing, kind):
+            return thing
+        kinds = kind if isinstance(kind, tuple) else (kind,)
+        if thing is None:
+            raise unknown_name(name, (other.name for each in kinds for other in self.all(each)))
+        wanted = " or a ".join(each.noun for each in kinds)
+        raise Refused(f"{thing.name} is a {thing.noun}.\nName a {wanted} here.")
+
+    def all(self, kind: type[T]) -> list[T]:
+        """Every such thing, retired ones too, in order of id."""
+        if kind not in self._by_class:
+            self._by_class[kind] = [
+                thing
+                for thing in self.things.values()
+                if isinstance(thing, kind) and not thing.void
+            ]
+        return self._by_class[kind]
+
+    def with_company(self, ids: Iterable[int]) -> set[int]:
+        found: set[int] = set()
+        waiting = list(ids)
+        while waiting:
+            if (thing := waiting.pop()) not in found and thing in self.things:
+                found.add(thing)
+                waiting.extend(self.things[thing].company())
+        return found
+
+    def rule(self, key: str) -> str:
+        return self.world.rules.get(key) or HOUSE_RULES[key].values[0]
+
+    def name(self, thing: int) -> str:
+        found: Thing = self.things[thing]
+        return found.name
+
+    def entry(self, number: int) -> str:
+        return f"#{number}"
+
+    def clock(self, elapsed: int) -> str:
+        return self.world.clock(elapsed)
+
+
+def unknown_name(name: str, known: Iterable[str]) -> Refused:
+    way_out = did_you_mean(name, known).strip() or "`status` lists what there is."
+    return Refused(f"Nothing is called {name!r}.\n{way_out}")

@@ -1,0 +1,67 @@
+"""Things: the mutable state that events assign to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, ClassVar
+
+from ledger.kit.gametime import show_clock
+
+if TYPE_CHECKING:
+    from ledger.kit.events import Event
+    from ledger.kit.state import State
+
+CAMPAIGN = 0
+"""The id of the campaign itself. Any other thing has the number of the entry that added it."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Thing:
+    """Attributes are stored in entries, so their names are format. Use lists, never sets."""
+
+    kind: ClassVar[str]  # stored, such as "grid.runner"
+    noun: ClassVar[str]  # such as "Grid runner"
+
+    id: int
+    name: str
+    retired: bool = False
+    void: bool = False  # its entry was undone; it is kept so that old entries can name it
+    hidden: bool = False
+    hidden_fields: list[str] = field(default_factory=list)
+
+    def company(self) -> Iterable[int]:
+        """Things that take part in its actions without being named in the command."""
+        return ()
+
+    def in_use(self, state: "State") -> str | None:
+        """Why it cannot be retired now."""
+        return None
+
+    def due_at(self, state: "State") -> int | None:
+        """When time alone next changes it. Read only its own attributes and the house rules."""
+        return None
+
+    def fall_due(self, at: int, state: "State") -> Iterable["Event"]:
+        """The events of that change. They must move `due_at` on."""
+        return ()
+
+
+@dataclass(slots=True, kw_only=True)
+class World(Thing):
+    """The campaign as a thing, so that it has fields and `undo` treats it like any other."""
+
+    kind: ClassVar[str] = "campaign"
+    noun: ClassVar[str] = "campaign"
+
+    title: str = ""
+    start: datetime | None = None
+    elapsed: int = 0
+    session: int = 0
+    in_session: bool = False
+    rules: dict[str, str] = field(default_factory=dict)
+    revealed_entries: list[int] = field(default_factory=list)
+    disputes: int = 0
+    open_disputes: list[int] = field(default_factory=list)
+
+    def clock(self, elapsed: int | None = None) -> str:
+        return show_clock(self.elapsed if elapsed is None else elapsed, self.start)

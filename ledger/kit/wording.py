@@ -1,0 +1,28 @@
+"""Names and small turns of phrase."""
+
+import unicodedata
+from functools import lru_cache
+from typing import Protocol
+
+_APOSTROPHES = str.maketrans("‘’ʼ", "'''")
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """What two spellings of one name have in common."""
+    plain = unicodedata.normalize("NFKC", name).casefold().translate(_APOSTROPHES)
+    return " ".join(unicodedata.normalize("NFKC", plain).split())
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+class Wording(Protocol):
+    """How an event's ids and times read to the person who is looking."""
+
+    def name(self, thing: int) -> str: ...
+
+    def entry(self, number: int) -> str: ...
+
+    def clock(self, elapsed: int) -> str: ...

@@ -1,0 +1,1 @@
+"""Entries on disk, their digest chain, and the caches beside them."""

@@ -1,0 +1,159 @@
+"""The caches. History is cut into blocks, and each leaves a checkpoint and two small indexes.
+
+A cached value names the digest it was built at and carries a checksum, so one that is damaged,
+missing or from another history is noticed and never believed.
+"""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from pydantic_core import to_json
+
+from ledger.errors import StorageError
+from ledger.kit.state import State
+from ledger.kit.wording import fold
+from ledger.storage.entry import Entry
+from ledger.storage.snapshot import freeze
+from ledger.storage.store import Store
+
+Shelf = Literal["state", "marks", "mentions"]
+SHELVES: tuple[Shelf, ...] = ("state", "marks", "mentions")
+
+LAYOUT = 1
+"""Raised whenever the same entries would give other cached values."""
+BLOCK_ENTRIES = 256
+BLOCK_BYTES = 256 * 1024
+
+_MARKED = {"undo", "redo", "retcon", "reroll", "dispute open", "dispute settle"}
+
+
+class StaleCache(Exception):
+    """The caches do not match the entries."""
+
+
+class Cached(NamedTuple):
+    first: int
+    last: int
+    digest: bytes
+    payload: bytes
+
+
+class OpenBlock:
+    """The entries since the last checkpoint, indexed as they come."""
+
+    def __init__(self, first: int) -> None:
+        self.first = first
+        self.marks: defaultdict[str, list[int]] = defaultdict(list)
+        self._ids: list[str] = []
+        self._things: set[int] = set()
+        self._events: set[tuple[int, str]] = set()
+        self._bytes = 0
+        self._session = 0
+
+    def add(self, entry: Entry, size: int) -> bool:
+        """Whether the block is now full."""
+        self._ids.append(entry.id)
+        self._things.update(entry.about)
+        for event in entry.events:
+            self._events.add((event.thing, event.type))
+        if entry.label:
+            self.marks[f"label {fold(entry.label)}"].append(entry.number)
+        if entry.session:
+            self._extend_session(entry)
+        if entry.command in _MARKED:
+            self._mark_correction(entry)
+        self._bytes += size
+        return len(self._ids) >= BLOCK_ENTRIES or self._bytes >= BLOCK_BYTES
+
+    def _extend_session(self, entry: Entry) -> None:
+        """A session's mark holds its first and last entry in the block."""
+        if entry.session != self._session:
+            self._session = entry.session
+            self._span = self.marks.setdefault(f"session {entry.session}", [entry.number, 0])
+        self._span[1] = entry.number
+
+    def _mark_correction(self, entry: Entry) -> None:
+        for event in entry.events:
+            if key := event.mark():
+                self.marks[key].append(entry.number)
+        for revision in entry.revisions:
+            if revision.label and revision.change in ("replaced", "inserted"):
+                self.marks[f"label {fold(revision.label)}"].append(revision.number)
+
+    def mentions(self) -> bytes:
+        """Words to search for: short ids, thing ids, and `thing/event.type`."""
+        events = sorted([f"{thing}/{kind}" for thing, kind in self._events])
+        return " ".join(["", *self._ids, *map(str, sorted(self._things)), *events, ""]).encode()
+
+    def close(self, state: State, digest: bytes) -> dict[Shelf, Cached]:
+        payloads = zlib.compress(freeze(state), 1), to_json(self.marks), self.mentions()
+        return {
+            shelf: Cached(self.first, state.book.entries, digest, payload)
+            for shelf, payload in zip(SHELVES, payloads, strict=True)
+        }
+
+
+class Shelves:
+    """Closed blocks: those in the store, and those not saved yet."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.unsaved: list[dict[Shelf, Cached]] = []
+
+    def backwards(self, shelf: Shelf, upto: int | None = None) -> Iterator[Cached]:
+        """The blocks that end at or before an entry, latest first and without a gap."""
+        expected = None
+        for block in self._backwards(shelf, upto):
+            if expected not in (None, block.last):
+                raise StaleCache
+            yield block
+            expected = block.first - 1
+            if not expected:
+                return
+        if expected:
+            raise StaleCache
+
+    def _backwards(self, shelf: Shelf, upto: int | None) -> Iterator[Cached]:
+        for block in reversed(self.unsaved):
+            if upto is None or block[shelf].last <= upto:
+                yield block[shelf]
+        if self.unsaved:
+            saved = self.unsaved[0][shelf].first - 1
+            upto = saved if upto is None else min(upto, saved)
+        page = 1
+        while found := self._store.cached(shelf, upto, page):
+            for last, value in found:
+                yield unpack(shelf, last, value)
+            upto, page = found[-1][0] - 1, min(page * 8, 512)
+
+    def save(self) -> None:
+        """Best effort: a campaign that is read-only or busy keeps its blocks in memory."""
+        if self.unsaved:
+            with suppress(StorageError):
+                self._store.cache(
+                    [
+                        (shelf, cached.last, pack(shelf, cached))
+                        for block in self.unsaved
+                        for shelf, cached in block.items()
+                    ]
+                )
+                self.unsaved.clear()
+
+
+def _checksum(shelf: Shelf, last: int, value: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(value, zlib.crc32(f"{LAYOUT} {shelf} {last}".encode()))
+
+
+def pack(shelf: Shelf, cached: Cached) -> bytes:
+    value = b"%d %s %s" % (cached.first, cached.digest, cached.payload)
+    return _checksum(shelf, cached.last, value) + value
+
+
+def unpack(shelf: Shelf, last: int, value: object) -> Cached:
+    if not isinstance(value, bytes) or value[:8] != _checksum(shelf, last, value[8:]):
+        raise StaleCache
+    first, digest, payload = value[8:].split(b" ", 2)
+    return Cached(int(first), last, digest, payload)

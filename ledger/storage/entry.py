@@ -1,0 +1,162 @@
+"""Entries, and the digest-chained rows that hold them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, reduce
+from hashlib import sha256
+from operator import or_
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, GetPydanticSchema, TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+import ledger.corrections.events
+import ledger.fair_dice
+import ledger.games  # noqa: F401
+from ledger.errors import StorageError
+from ledger.kit.dice import Die
+from ledger.kit.events import EVENTS, Event
+from ledger.kit.state import State
+
+FORMAT = 1
+RULES = 1
+"""Raised whenever a command would be decided differently than before."""
+GENESIS = b"0" * 64
+
+# A row is one line of JSON: {"digest":"<64 hex digits>","entry":<the bytes that were hashed>}
+_OPEN, _MIDDLE = b'{"digest":"', b'","entry":'
+_DIGEST = slice(len(_OPEN), len(_OPEN) + 64)
+_BODY = slice(_DIGEST.stop + len(_MIDDLE), -1)
+
+
+def _any_event(_: Any, handler: Any) -> Any:
+    union = reduce(or_, (EVENTS[name] for name in sorted(EVENTS)))
+    return handler.generate_schema(Annotated[union, Field(discriminator="type")])
+
+
+AnyEvent = Annotated[Event, GetPydanticSchema(_any_event)]
+
+
+@dataclass(slots=True, kw_only=True)
+class Step:
+    """A command as it was decided."""
+
+    number: int
+    id: str
+    command: str
+    arguments: dict[str, Any]
+    dice: list[Die]
+    events: list[AnyEvent]
+    about: list[int]
+    elapsed: int
+    session: int = 0
+    label: str | None = None
+    note: str | None = None
+    secret: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class Revision(Step):
+    """What a retcon or reroll made of the step with this number."""
+
+    change: Literal["replaced", "inserted", "dropped", "redecided", "outdone"]
+    """`outdone` is a second try that is only on record, because the first was better."""
+    unused: Sequence[Die] = ()
+    before: int | None = None  # for an inserted step: the step that it precedes
+
+
+@dataclass(slots=True, kw_only=True)
+class Entry(Step):
+    format: int
+    rules: int
+    time: str
+    nonce: str
+    draws: int = 0  # how many provable draws it used up
+    seed: str | None = None  # set with a commitment; no view shows it
+    revisions: Sequence[Revision] = field(default=())
+
+
+def advance(state: State, entry: Entry) -> None:
+    """Replay one entry."""
+    for event in entry.events:
+        event.apply(state)
+    close(state, entry)
+
+
+def close(state: State, entry: Entry) -> None:
+    """The bookkeeping after an entry's events are applied."""
+    book = state.book
+    book.entries = entry.number
+    book.events += len(entry.events)
+    book.draws += entry.draws
+    if entry.seed:
+        book.seed = entry.seed
+    if entry.command not in ("undo", "redo"):
+        book.top, book.redo = entry.number, 0
+
+
+@cache
+def adapter() -> TypeAdapter[list[Entry]]:
+    return TypeAdapter(list[Entry])
+
+
+def digest_of(row: bytes) -> bytes:
+    return row[_DIGEST]
+
+
+def chain(previous: bytes, body: bytes) -> bytes:
+    return b"%s%s%s%s}" % (_OPEN, sha256(previous + body).hexdigest().encode(), _MIDDLE, body)
+
+
+def body_of(row: bytes) -> bytes:
+    return row[_BODY]
+
+
+def follows(previous: bytes, row: bytes) -> bool:
+    return chain(previous, row[_BODY]) == row
+
+
+def encode(previous: bytes, entry: Entry) -> bytes:
+    return chain(previous, adapter().serializer.to_json([entry], exclude_none=True)[1:-1])
+
+
+def decode(rows: Sequence[bytes], first: int) -> list[Entry]:
+    """Rows that are numbered from `first`."""
+    try:
+        entries = adapter().validate_json(b"[%s]" % b",".join([row[_BODY] for row in rows]))
+    except ValidationError as error:
+        if len(rows) == 1:
+            raise _unreadable(first, rows[0], error) from None
+        return [decode([row], number)[0] for number, row in enumerate(rows, first)]
+    for number, entry in enumerate(entries, first):
+        if entry.format != FORMAT:
+            raise NewerFormat(f"Entry {number} has format {entry.format}")
+        if entry.number != number:
+            raise Damaged(number, "is out of place")
+    return entries
+
+
+class Damaged(StorageError):
+    def __init__(self, number: int, fault: str) -> None:
+        super().__init__(
+            f"Entry {number} {fault}.\n"
+            "Use a backup, or keep what is sound with `backup FILE --salvage`."
+        )
+        self.number = number
+        self.fault = fault
+
+
+class NewerFormat(StorageError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}, which this version does not know.\nUpgrade Heatledger.")
+
+
+def _unreadable(number: int, row: bytes, error: ValidationError) -> StorageError:
+    problem = error.errors()[0]
+    if problem["type"] == "union_tag_invalid":
+        return NewerFormat(f"Entry {number} holds the event {problem['ctx']['tag']!r}")
+    if problem["type"] != "json_invalid":
+        body = from_json(b"[%s]" % row[_BODY])[0]
+        if isinstance(body, dict) and body.get("format", FORMAT) != FORMAT:
+            return NewerFormat(f"Entry {number} has format {body['format']}")
+    return Damaged(number, "cannot be read")

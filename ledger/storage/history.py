@@ -1,0 +1,245 @@
+"""A campaign's entries and the state they lead to, without ever replaying them all."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from pydantic_core import from_json
+
+from ledger.errors import StorageError
+from ledger.kit.state import State
+from ledger.progress import report
+from ledger.storage import entry as rows
+from ledger.storage.blocks import Cached, OpenBlock, Shelf, Shelves, StaleCache
+from ledger.storage.entry import GENESIS, Damaged, Entry
+from ledger.storage.snapshot import thaw
+from ledger.storage.store import Store
+
+R = TypeVar("R")
+
+_PAGE = 256
+_BLOCKS_PER_SAVE = 64
+
+
+class History:
+    """Staged entries read like stored ones until they are committed or discarded."""
+
+    state: State
+    digest: bytes
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._shelves = Shelves(store)
+        self._staged: list[bytes] = []
+        self._stored = 0
+        self._loaded = False
+        self._marks: defaultdict[str, list[int]] | None = None
+
+    def refresh(self) -> None:
+        """Catch up with other writers. Call it before anything else."""
+        if self._staged:
+            return
+        if not self._loaded:
+            try:
+                self._start_from(*self._checkpoint(None))
+            except StaleCache:
+                self.rebuild()
+        self._catch_up()
+
+    def rebuild(self) -> None:
+        """Throw away every cache and replay from the first entry."""
+        with suppress(StorageError):
+            self.store.drop_caches()
+        self._shelves = Shelves(self.store)
+        self._start_from(State(), GENESIS)
+        self._catch_up()
+
+    def _start_from(self, state: State, digest: bytes) -> None:
+        self.state, self.digest = state, digest
+        self._stored = state.book.entries
+        self._open = OpenBlock(self._stored + 1)
+        self._marks = None
+
+    def _catch_up(self) -> None:
+        self._loaded = False
+        for page in self._stored_pages(self._stored, self.digest, None):
+            self._replay(page)
+            self._stored += len(page)
+            if len(self._shelves.unsaved) >= _BLOCKS_PER_SAVE:
+                self._shelves.save()
+            report("Replaying", self._stored, self.store.count)
+        self._shelves.save()
+        self._loaded = True
+
+    def _replay(self, page: Sequence[bytes]) -> None:
+        state = self.state
+        for row, entry in zip(page, rows.decode(page, state.book.entries + 1), strict=True):
+            rows.advance(state, entry)
+            self._index(entry, row)
+        state.agenda = None
+
+    def _index(self, entry: Entry, row: bytes) -> None:
+        self.digest = rows.digest_of(row)
+        if self._open.add(entry, len(row)):
+            self._shelves.unsaved.append(self._open.close(self.state, self.digest))
+            if self._marks is not None:
+                _merge(self._open.marks, self._marks)
+            self._open = OpenBlock(entry.number + 1)
+
+    def stage(self, entry: Entry) -> None:
+        """Add an entry whose events are already applied to `state`."""
+        row = rows.encode(self.digest, entry)
+        rows.close(self.state, entry)
+        self._staged.append(row)
+        self._index(entry, row)
+
+    def unapply(self) -> None:
+        """Take back events that were applied to `state` for an entry that never came to be."""
+        self.state = self.state_at(self._stored + len(self._staged))
+
+    def commit(self) -> None:
+        if self._staged:
+            self.store.append(self._stored + 1, self._staged)
+            self._stored += len(self._staged)
+            self._staged = []
+            self._shelves.save()
+
+    def set_aside(self) -> list[bytes]:
+        """Unstage everything. `take_up` stages the returned rows again."""
+        staged, self._staged = self._staged, []
+        if staged:
+            self.forget()
+        return staged
+
+    def take_up(self, staged: Sequence[bytes]) -> None:
+        self._replay(staged)
+        self._staged += staged
+
+    def forget(self) -> None:
+        """Drop all that is in memory; `refresh` loads it again."""
+        self._shelves = Shelves(self.store)
+        self._staged = []
+        self._loaded = False
+
+    def rows(self, first: int = 1, last: int | None = None) -> Iterator[list[bytes]]:
+        """Pages of rows, with the digest chain checked."""
+        last = self.state.book.entries if last is None else last
+        stored, staged = self._stored, self._staged
+        if first <= min(last, stored):
+            yield from self._stored_pages(first - 1, self.digest_at(first - 1), min(last, stored))
+        for start in range(max(first - 1 - stored, 0), last - stored, _PAGE):
+            yield staged[start : min(start + _PAGE, last - stored)]
+
+    def _stored_pages(self, after: int, digest: bytes, last: int | None) -> Iterator[list[bytes]]:
+        while limit := _PAGE if last is None else min(_PAGE, last - after):
+            found = self.store.read(after, limit)
+            for number, row in found:
+                after += 1
+                if number != after:
+                    raise Damaged(after, "is missing")
+                if not rows.follows(digest, row):
+                    raise Damaged(after, "does not match its digest")
+                digest = rows.digest_of(row)
+            if found:
+                yield [row for _, row in found]
+            if len(found) < limit:
+                if last is not None:
+                    raise Damaged(after + 1, "is missing")
+                return
+
+    def digest_at(self, number: int) -> bytes:
+        if self._staged and number > self._stored:
+            return rows.digest_of(self._staged[number - self._stored - 1])
+        if not number:
+            return GENESIS
+        found = self.store.read(number - 1, 1)
+        return rows.digest_of(found[0][1]) if found and found[0][0] == number else b""
+
+    def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
+        for page in self.rows(first, last):
+            yield from rows.decode(page, first)
+            first += len(page)
+
+    def state_at(self, number: int) -> State:
+        """A state of the caller's own, as it was just after that entry."""
+        state, _ = self._healing(lambda: self._checkpoint(number))
+        for entry in self.entries(state.book.entries + 1, number):
+            rows.advance(state, entry)
+        return state
+
+    def _checkpoint(self, upto: int | None) -> tuple[State, bytes]:
+        block = next(self._shelves.backwards("state", upto), None)
+        if block is None:
+            return State(), GENESIS
+        if block.digest != self.digest_at(block.last):
+            raise StaleCache
+        return thaw(zlib.decompress(block.payload)), block.digest
+
+    def marked(self, key: str) -> list[int]:
+        """The entries filed under a label, session, correction or dispute."""
+        return [*self._closed_marks().get(key, ()), *self._open.marks.get(key, ())]
+
+    def marks(self, prefix: str) -> dict[str, list[int]]:
+        keys = [*self._closed_marks(), *self._open.marks]
+        return {
+            key.removeprefix(prefix): self.marked(key) for key in keys if key.startswith(prefix)
+        }
+
+    def _closed_marks(self) -> Mapping[str, list[int]]:
+        if self._marks is None:
+            blocks = self._healing(lambda: list(self._closed("marks")))
+            self._marks = defaultdict(list)
+            for block in reversed(blocks):
+                _merge(from_json(block.payload), self._marks)
+        return self._marks
+
+    def spans_mentioning(self, words: Sequence[str], upto: int) -> Iterator[tuple[int, int]]:
+        """First and last entry of each block that mentions any of the words, latest first."""
+        needles = [f" {word} ".encode() for word in words]
+        while upto:
+            try:
+                for block in self._all_mentions():
+                    if block.first <= upto:
+                        if any(needle in block.payload for needle in needles):
+                            yield block.first, min(block.last, upto)
+                        upto = block.first - 1
+                return
+            except StaleCache:
+                self._heal()
+
+    def _all_mentions(self) -> Iterator[Cached]:
+        yield Cached(self._open.first, self.state.book.entries, b"", self._open.mentions())
+        yield from self._closed("mentions")
+
+    def _closed(self, shelf: Shelf) -> Iterator[Cached]:
+        last = self._open.first - 1
+        if last:
+            blocks = self._shelves.backwards(shelf, last)
+            latest = next(blocks, None)
+            if not latest or (latest.last, latest.digest) != (last, self.digest_at(last)):
+                raise StaleCache
+            yield latest
+            yield from blocks
+
+    def _healing(self, use_caches: Callable[[], R]) -> R:
+        try:
+            return use_caches()
+        except StaleCache:
+            self._heal()
+            return use_caches()
+
+    def _heal(self) -> None:
+        """Rebuild the stored blocks, leaving the live state and staged entries as they are."""
+        healthy = History(self.store)
+        healthy.rebuild()
+        self._shelves.unsaved = [
+            *(b for b in healthy._shelves.unsaved if b["state"].last <= self._stored),
+            *(b for b in self._shelves.unsaved if b["state"].last > self._stored),
+        ]
+
+
+def _merge(marks: Mapping[str, list[int]], into: defaultdict[str, list[int]]) -> None:
+    for key, numbers in marks.items():
+        into[key] += numbers

@@ -1,0 +1,171 @@
+"""Words to a form."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from ledger.errors import BadUsage, UnknownCommand, did_you_mean
+from ledger.kit.forms import FORMS, Form
+from ledger.kit.params import Param, params_of
+from ledger.syntax.words import Quoted
+
+# Word processors turn `--` into a dash.
+_DASHES = "-–—"
+
+
+class Grammar(NamedTuple):
+    arguments: tuple[Param, ...]
+    options: dict[str, Param]
+    rest: Param | None
+
+
+class Request(NamedTuple):
+    form: Form
+    as_json: bool = False
+
+
+@cache
+def grammar_of(form: type[Form]) -> Grammar:
+    params = params_of(form)
+    options = {f"--{param.name}": param for param in params if not param.positional}
+    options |= {f"-{param.declared.short}": param for param in params if param.declared.short}
+    options |= {f"--no-{param.name}": param for param in params if param.is_flag}
+    return Grammar(
+        tuple(param for param in params if param.positional and not param.declared.rest),
+        options,
+        next((param for param in params if param.declared.rest), None),
+    )
+
+
+def choose_form(
+    words: Sequence[str], load: Callable[[str], None], verbs: Callable[[], Sequence[str]]
+) -> tuple[type[Form], Sequence[str]]:
+    """The form that the first words name, and the words after them."""
+    if not words:
+        raise UnknownCommand("The command is empty.\n`heatledger --help` lists the commands.")
+    verb = words[0].lower()
+    load(verb)
+    if len(words) > 1 and (form := FORMS.get(f"{verb} {words[1].lower()}")):
+        return form, words[2:]
+    if " " not in verb and (form := FORMS.get(verb)):
+        return form, words[1:]
+    family = [name.split()[1] for name in FORMS if name.startswith(f"{verb} ")]
+    if not family:
+        way_out = did_you_mean(verb, verbs()).strip() or "`heatledger --help` lists the commands."
+        raise UnknownCommand(f"There is no command {words[0][:80]!r}.\n{way_out}")
+    typed = words[1][:80] if len(words) > 1 else ""
+    cause = f"There is no command '{verb} {typed}'." if typed else f"{verb} needs a second word."
+    hint = did_you_mean(typed, family) if typed else ""
+    raise UnknownCommand(f"{cause}{hint}\nAfter {verb} comes one of: {', '.join(family)}.")
+
+
+def parse_form(form: type[Form], words: Sequence[str]) -> Request:
+    values, as_json = read_values(form, words)
+    return Request(form.model_validate(values), as_json)
+
+
+def read_values(form: type[Form], words: Sequence[str]) -> tuple[dict[str, Any], bool]:
+    """The words sorted by field, unchecked, and whether `--json` was among them."""
+    grammar = grammar_of(form)
+    values: dict[str, Any] = {}
+    loose: list[str] = []
+    unclaimed: list[str] = []
+    as_json = False
+    stream = iter(words)
+    for word in stream:
+        if word[:1] not in _DASHES or type(word) is Quoted:
+            (unclaimed or loose).append(word)
+            continue
+        key, inline = word, None
+        param = grammar.options.get(key)
+        if param is None:
+            key, inline = _normal_option(word)
+            param = grammar.options.get(key)
+        if param is not None:
+            _take_option(form, param, key, inline, stream, values)
+        elif key == "--":
+            (unclaimed or loose).extend(stream)
+        elif key == "--json":
+            as_json = True
+        elif not _looks_like_option(key):
+            (unclaimed or loose).append(word)
+        elif grammar.rest:
+            unclaimed.append(word)
+        else:
+            known = [name for name in grammar.options if not name.startswith("--no-")]
+            way_out = did_you_mean(key, known).strip() or f"See `heatledger {form.words} --help`."
+            raise UnknownCommand(f"{form.words} has no option {key[:80]}.\n{way_out}")
+    spare = _take_arguments(grammar.arguments, loose, values)
+    if grammar.rest:
+        if spare or unclaimed:
+            values[grammar.rest.field] = spare + unclaimed
+    elif spare:
+        raise BadUsage(
+            f"{form.words} has no place for {spare[0][:80]!r}.\n"
+            f"Put a name with spaces in double quotes. Example: {form.example}"
+        )
+    return values, as_json
+
+
+def _normal_option(word: str) -> tuple[str, str | None]:
+    key, equals, inline = word.partition("=")
+    if key[:1] in "–—" and key[1:2].isalpha():
+        key = "--" + key[1:]
+    return key.lower(), inline if equals else None
+
+
+def _looks_like_option(key: str) -> bool:
+    if key.startswith("--"):
+        return key[2:3].isalpha() and " " not in key
+    return len(key) == 2 and key[0] == "-" and key[1].isalpha()
+
+
+def _take_option(
+    form: type[Form], param: Param, key: str, inline: str | None, stream: Any, into: dict[str, Any]
+) -> None:
+    if param.is_flag:
+        if inline is not None:
+            raise BadUsage(f"--{param.name} takes no value.\nExample: {form.example}")
+        into[param.field] = key != f"--no-{param.name}"
+        return
+    value: Any = _next_value(form, param, stream) if inline is None else inline
+    if param.choices:
+        value = value.lower()
+    if param.declared.width > 1:
+        value = (
+            value,
+            *(_next_value(form, param, stream) for _ in range(param.declared.width - 1)),
+        )
+    if param.declared.many:
+        into.setdefault(param.field, []).append(value)
+    elif param.field in into:
+        raise BadUsage(f"--{param.name} is given twice.\nKeep one.")
+    else:
+        into[param.field] = value
+
+
+def _next_value(form: type[Form], param: Param, stream: Any) -> str:
+    word: str | None = next(stream, None)
+    if word is None or (word[:2] == "--" and type(word) is not Quoted and _looks_like_option(word)):
+        raise BadUsage(f"--{param.name} needs {param.metavar}.\nExample: {form.example}")
+    return word
+
+
+def _take_arguments(params: Sequence[Param], words: list[str], into: dict[str, Any]) -> list[str]:
+    """Fill the arguments from the left, optional ones only from what is spare."""
+    surplus = len(words) - sum([param.required for param in params])
+    for param in params:
+        if not words:
+            break
+        if not param.required:
+            if surplus <= 0:
+                continue
+            surplus -= 1
+        if param.declared.many:
+            into[param.field], words = [w.lower() if param.choices else w for w in words], []
+        elif param.spelling.prose and param is params[-1]:
+            into[param.field], words = " ".join(words), []
+        else:
+            word = words.pop(0)
+            into[param.field] = word.lower() if param.choices else word
+    return words

@@ -1,0 +1,139 @@
+"""The entries up to some moment, and what corrections have made of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ledger.errors import Refused, did_you_mean
+from ledger.kit.state import State
+from ledger.kit.wording import fold
+from ledger.storage.entry import Entry, Revision, Step
+from ledger.storage.history import History
+
+CORRECTIONS = frozenset({"undo", "redo", "retcon", "reroll"})
+"""Commands whose entries are about other entries, and are no steps of the standing history."""
+
+
+@dataclass
+class Revised:
+    """What the retcons and rerolls that stand say about steps."""
+
+    latest: dict[int, Revision] = field(default_factory=dict)
+    by: dict[int, int] = field(default_factory=dict)
+    inserted_before: dict[int, list[int]] = field(default_factory=dict)
+
+
+class Timeline:
+    __slots__ = ("history", "last")
+
+    def __init__(self, history: History, last: int | None = None) -> None:
+        self.history = history
+        self.last = history.state.book.entries if last is None else last
+
+    def until(self, ref: str | int | None) -> "Timeline":
+        return self if ref is None else Timeline(self.history, self.resolve(ref))
+
+    def state(self) -> State:
+        """The state at the end. It may be the live one: do not change it."""
+        live = self.history.state
+        return live if live.book.entries == self.last else self.history.state_at(self.last)
+
+    def entry(self, number: int) -> Entry:
+        return next(self.history.entries(number, number))
+
+    def step(self, number: int) -> Step:
+        """The entry, or what the latest correction that stands made of it."""
+        return self.revised(number, number).latest.get(number) or self.entry(number)
+
+    def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
+        return self.history.entries(first, self.last if last is None else min(last, self.last))
+
+    def marked(self, key: str) -> list[int]:
+        return [number for number in self.history.marked(key) if number <= self.last]
+
+    def resolve(self, ref: str | int) -> int:
+        """The number of the entry with this number, label or short id."""
+        word = str(ref).strip()
+        if _is_number(word):
+            number = int(word.removeprefix("#"))
+            if 1 <= number <= self.last:
+                return number
+            raise Refused(f"There is no entry {number}.\nThey run from 1 to {self.last}.")
+        if labelled := self.marked(f"label {fold(word)}"):
+            return next((n for n in reversed(labelled) if self._stands(n)), labelled[-1])
+        short_id = word.lower()
+        for first, last in self.history.spans_mentioning([short_id], self.last):
+            for entry in self.entries(first, last):
+                if entry.id == short_id:
+                    return entry.number
+        way_out = did_you_mean(word, self.history.marks("label ")).strip() or "`log` lists them."
+        raise Refused(f"No entry has the label or id {word[:80]!r}.\n{way_out}")
+
+    def refuse_taken_label(self, label: str, by_other_than: int = 0) -> None:
+        if _is_number(label):
+            raise Refused(f"The label {label} would read as an entry number.\nUse a word.")
+        for number in self.marked(f"label {fold(label)}"):
+            if number != by_other_than and self._stands(number):
+                raise Refused(f"Entry {number} already has the label {label!r}.\nChoose another.")
+
+    def _stands(self, number: int) -> bool:
+        if self.voided_by(number):
+            return False
+        revision = self.revised(number, number).latest.get(number)
+        return revision is None or revision.change != "dropped"
+
+    def session_span(self, session: int) -> tuple[int, int]:
+        """Its first and last entry. After an undo, entries of no session may lie between."""
+        bounds = self.history.marked(f"session {session}")
+        if not bounds or min(bounds) > self.last:
+            latest = self.state().world.session
+            way_out = f"The latest is {latest}." if latest else "`session start` begins the first."
+            raise Refused(f"There is no session {session}.\n{way_out}")
+        return min(bounds), min(max(bounds), self.last)
+
+    def voided_by(self, number: int) -> int | None:
+        """The undo that voided an entry, unless it was redone."""
+        undos = self.marked(f"undo {number}")
+        return undos[-1] if undos and len(undos) > len(self.marked(f"redo {number}")) else None
+
+    def rewrites(self) -> list[tuple[int, int]]:
+        """For each retcon and reroll that stands, oldest first: its entry, and where it cut in."""
+        return sorted(
+            (number, int(start))
+            for start, numbers in self.history.marks("rewrite ").items()
+            for number in numbers
+            if number <= self.last and not self.voided_by(number)
+        )
+
+    def revised(self, first: int = 1, last: int | None = None) -> Revised:
+        """Covers at least the steps from `first` to `last`."""
+        revised = Revised()
+        for number, start in self.rewrites():
+            if number >= first and (last is None or start <= last):
+                for revision in self.entry(number).revisions:
+                    if revision.change == "outdone":
+                        continue
+                    revised.latest[revision.number] = revision
+                    revised.by[revision.number] = number
+                    if revision.change == "inserted" and revision.before:
+                        revised.inserted_before.setdefault(revision.before, []).append(number)
+        return revised
+
+    def standing(self, first: int = 1) -> Iterator[Step]:
+        """The history that a new campaign would be played from: corrected, nothing void."""
+        revised = self.revised(first)
+
+        def in_place_of(step: Step) -> Iterator[Step]:
+            for inserted in revised.inserted_before.get(step.number, ()):
+                yield from in_place_of(revised.latest[inserted])
+            revision = revised.latest.get(step.number)
+            if revision is None or revision.change != "dropped":
+                yield revision or step
+
+        for entry in self.entries(first):
+            if entry.command not in CORRECTIONS and not self.voided_by(entry.number):
+                yield from in_place_of(entry)
+
+
+def _is_number(word: str) -> bool:
+    digits = word.removeprefix("#")
+    return digits.isascii() and digits.isdigit() and len(digits) < 19

@@ -1,0 +1,135 @@
+"""The state of everything at one moment."""
+
+from dataclasses import dataclass
+
+from ledger.kit.game import GAMES, KINDS, Row, Tone, Value
+from ledger.kit.readings import read_all
+from ledger.kit.state import State
+from ledger.kit.things import CAMPAIGN, Thing
+from projections.view import View
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    text: str
+    field: str | None
+    gauge: tuple[int, int] | None
+    tone: Tone
+    loose_end: bool
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    kind: str
+    noun: str
+    game: str
+    description: str
+    hidden: bool
+    retired: bool
+    fields: dict[str, Value | dict[str, Value]]
+    """A relation's values are listed by the other thing's name."""
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class Status:
+    title: str
+    clock: str
+    elapsed: int
+    session: int
+    in_session: bool
+    things: list[Card]
+
+
+class _Unseen(Exception):
+    pass
+
+
+class _StrictWording:
+    """Stops a description that would name something hidden."""
+
+    def __init__(self, view: View) -> None:
+        self.entry, self.clock, self._view = view.entry, view.clock, view
+
+    def name(self, thing: int) -> str:
+        if not self._view.sees(thing):
+            raise _Unseen
+        return self._view.name(thing)
+
+
+def status(view: View, name: str | None = None, state: State | None = None) -> Status:
+    """`state` is an earlier moment to show in place of the view's last."""
+    state = state or view.state
+    if name is None:
+        things = [
+            thing
+            for game in GAMES
+            for kind in game.kinds
+            for thing in state.all(kind.thing)
+            if thing.id != CAMPAIGN and not thing.retired and view.sees(thing.id)
+        ]
+    else:
+        things = [view.find(name, Thing)]
+    world = state.world
+    cards = [card(view, thing, state) for thing in things]
+    return Status(world.title, world.clock(), world.elapsed, world.session, world.in_session, cards)
+
+
+def card(view: View, thing: Thing, state: State) -> Card:
+    kind = KINDS[thing.kind]
+    fields: dict[str, Value | dict[str, Value]] = {}
+    relations: dict[str, dict[str, Value]] = {
+        field.name: {} for field in kind.fields if field.other and view.sees(thing.id, field.name)
+    }
+    for (field, other), value in read_all(thing, state).items():
+        if other is None and view.sees(thing.id, field):
+            fields[field] = value
+        elif other is not None and field in relations and view.sees(other):
+            relations[field][view.name(other)] = value
+    return Card(
+        name=view.name(thing.id),
+        kind=thing.kind,
+        noun=thing.noun,
+        game=next(game.title for game in GAMES if any(each is kind for each in game.kinds)),
+        description=_description(view, thing),
+        hidden=thing.hidden and not view.players,
+        retired=thing.retired,
+        fields=fields | relations,
+        lines=[
+            Line(
+                row.label,
+                row.text,
+                next(iter(row.fields), None),
+                row.gauge,
+                row.tone,
+                row.loose_end,
+            )
+            for row in kind.rows(thing, state)
+            if _sees_row(view, thing, row)
+        ],
+    )
+
+
+def _description(view: View, thing: Thing) -> str:
+    try:
+        return KINDS[thing.kind].describe(thing, _StrictWording(view))
+    except _Unseen:
+        return ""
+
+
+def _sees_row(view: View, thing: Thing, row: Row) -> bool:
+    fields = all(view.sees(thing.id, field) for field in row.fields)
+    return fields and all(map(view.sees, row.about))
+
+
+def things_to_watch(state: State, things: list[int]) -> list[str]:
+    """What the GM should keep in mind after an action that involved these things."""
+    return [
+        f"{thing.name}, {row.label}: {row.text}."
+        for thing in map(state.things.__getitem__, things)
+        if not thing.void and not thing.retired
+        for row in KINDS[thing.kind].rows(thing, state)
+        if row.watch
+    ]
