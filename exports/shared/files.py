@@ -1,0 +1,82 @@
+"""Putting an export on disk: whole or not at all, and never over a campaign."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from exports import Format
+from ledger.errors import Refused, StorageError
+from ledger.storage.entry import NewerFormat
+from ledger.storage.store import Store
+from projections.view import View
+
+_SIDE_FILE = re.compile(r"-(wal|shm|journal)\Z", re.IGNORECASE)
+
+
+def save(format: Format, view: View, session: int | None, path: Path) -> None:
+    if "\0" in str(path):
+        raise Refused("A file name cannot hold a null character.\nChoose another name.")
+    try:
+        refuse_campaign(path)
+        if format.is_folder and format.save:
+            format.save(view, session, path)
+            return
+        with _draft_of(path) as draft:
+            if format.write:
+                with draft.open("w", encoding="utf-8", newline="") as out:
+                    format.write(view, session, out)
+            elif format.save:
+                format.save(view, session, draft)
+    except OSError as error:
+        raise StorageError(
+            f"Cannot write {path}: {error.strerror}.\nCheck the name and its folder."
+        ) from None
+
+
+def refuse_campaign(path: Path) -> None:
+    """A damaged campaign is known only by its name, so that counts too."""
+    for name in (path, Path(os.path.realpath(path))):
+        owner = Path(_SIDE_FILE.sub("", str(name)))
+        if owner.suffix.lower() == ".campaign" or _is_campaign(owner) or _is_campaign(name):
+            raise Refused(
+                f"{path} belongs to a campaign, and no export is written there.\n"
+                "Choose another name."
+            )
+
+
+def _is_campaign(path: Path) -> bool:
+    try:
+        Store.open(path).close()
+    except StorageError as error:
+        return isinstance(error, NewerFormat)
+    return True
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    """A file to fill, which takes the place of `path` if the block succeeds."""
+    if path.is_dir():
+        raise Refused(f"{path} is a folder.\nName a file in it.")
+    is_device = path.exists() and not path.is_file()
+    target = path if is_device else Path(os.path.realpath(path))
+    with drafts_in(None if is_device else target.parent) as folder:
+        draft = folder / "draft"
+        yield draft
+        if is_device:
+            with draft.open("rb") as source, target.open("wb") as device:
+                shutil.copyfileobj(source, device)
+        else:
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+@contextmanager
+def drafts_in(folder: Path | None) -> Iterator[Path]:
+    """Drafts lie on the same disk as their targets, so that moving one is a single step."""
+    with TemporaryDirectory(dir=folder, prefix=".heatledger-") as drafts:
+        yield Path(drafts)
