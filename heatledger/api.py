@@ -2,10 +2,15 @@
 
 from heatledger.campaign import Campaign
 from heatledger.receipt import Receipt
+from heatledger.verbs.dispute import ShowDispute
 from heatledger.verbs.get import Get
 from heatledger.verbs.log import Log
 from heatledger.verbs.rebuild import Rebuild
+from heatledger.verbs.replay import Replay
+from heatledger.verbs.seal import Seal
 from heatledger.verbs.status import ShowStatus
+from heatledger.verbs.verify import Verify
+from heatledger.verbs.why import Why
 from ledger.corrections.disputes import OpenDispute, SettleDispute
 from ledger.corrections.reroll import Reroll
 from ledger.corrections.retcon import Retcon
@@ -36,13 +41,18 @@ __all__ = [
     "Receipt",
     "Redo",
     "Refused",
+    "Replay",
     "Reroll",
     "Retcon",
+    "Seal",
     "SettleDispute",
+    "ShowDispute",
     "ShowStatus",
     "Status",
     "StorageError",
     "Undo",
+    "Verify",
+    "Why",
     "grid",
     "table",
 ]

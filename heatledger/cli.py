@@ -75,7 +75,7 @@ def _run(ctx: click.Context, words: Sequence[str]) -> None:
 
 def _carry_out(request: "Request", location: str | None) -> None:
     from heatledger.campaign import Campaign
-    from heatledger.questions import Program
+    from heatledger.questions import Program, Query
     from heatledger.receipt import Reply
     from heatledger.terminal import progress_bars, show
     from ledger.kit.looks import Leaflet
@@ -88,6 +88,8 @@ def _carry_out(request: "Request", location: str | None) -> None:
         show(Reply(form, form.read()), as_json)
     else:
         with Campaign.open(location) as campaign:
+            if isinstance(form, Query) and not as_json and form.stream(campaign, sys.stdout):
+                return
             with progress_bars():
                 result = campaign.run(form)
             show(result, as_json)

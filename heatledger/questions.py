@@ -1,6 +1,6 @@
 """The kinds of command that write no entry."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TextIO, TypeVar
 
 from ledger.kit.forms import Form
 from ledger.kit.looks import Question
@@ -19,6 +19,10 @@ class Query(Question):
 
     def answer(self, campaign: "Campaign") -> Any:
         raise NotImplementedError
+
+    def stream(self, campaign: "Campaign", out: TextIO) -> bool:
+        """Write a long answer as it is made. False: it is not that kind."""
+        return False
 
 
 class Program(Form):

@@ -31,26 +31,32 @@ def derive(seed: str, salts: Sequence[str], draw: int, sides: int) -> int:
 class LedgerDice:
     """Rolls whatever the table did not."""
 
-    __slots__ = ("_turn", "draws", "provable")
+    __slots__ = ("draws", "provable", "turn")
 
-    def __init__(self, turn: Turn, provable: bool | None = None) -> None:
-        self._turn = turn
+    turn: Turn
+
+    def __init__(self, provable: bool | None = None) -> None:
         self.provable = provable
         self.draws = 0
 
     def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
-        book = self._turn.state.book
+        book = self.turn.state.book
         if self.provable is None:
-            self.provable = is_open(self._turn)
+            self.provable = is_open(self.turn)
+        if not (self.provable and book.seed):
+            return unprovable_die(name, sides, without)
         while True:
-            if self.provable and book.seed:
-                self.draws += 1
-                draw = book.draws + self.draws
-                face = derive(book.seed, book.salts, draw, sides)
-            else:
-                draw, face = 0, randbelow(sides) + 1
+            self.draws += 1
+            draw = book.draws + self.draws
+            face = derive(book.seed, book.salts, draw, sides)
             if face not in without:
                 return Die(name, sides, face, "ledger", draw)
+
+
+def unprovable_die(name: str, sides: int, without: Collection[int]) -> Die:
+    while (face := randbelow(sides) + 1) in without:
+        pass
+    return Die(name, sides, face, "ledger")
 
 
 def is_open(turn: Turn) -> bool:

@@ -7,15 +7,13 @@ from datetime import datetime
 from random import random
 from typing import TypeVar
 
-from ledger.deciding import decide, happen
+from ledger.composing import Stamp, compose
 from ledger.errors import HeatledgerError, StorageError
-from ledger.fair_dice import DrawsSkipped, LedgerDice, keep_seed
+from ledger.fair_dice import LedgerDice
 from ledger.kit.commands import Command
-from ledger.kit.turn import Turn
-from ledger.storage.entry import FORMAT, RULES, Entry
+from ledger.storage.entry import Entry
 from ledger.storage.history import History
 from ledger.storage.store import Conflict
-from ledger.timeline import Timeline
 
 R = TypeVar("R")
 
@@ -38,54 +36,18 @@ class Scribe:
         """Draws from a seed that would outlive this transaction's failure."""
 
     def record(self, command: Command) -> Entry:
-        history = self.history
-        state = history.state
-        number = state.book.entries + 1
-        turn = Turn(state, number, Timeline(history, number - 1), command.secret)
-        at_stake = state.book.seed == self._standing_seed
-        dice = LedgerDice(turn, False if self._blind and at_stake else None)
-        session = state.world.session if state.world.in_session else 0
-        seed = None
+        at_stake = self.history.state.book.seed == self._standing_seed
+        dice = LedgerDice(provable=False if self._blind and at_stake else None)
+        skip = self._skip if at_stake and not command.secret else 0
+        chance = os.urandom(56)
+        short_id = chance[:1].translate(_LETTERS) + chance[1:8].translate(_SYMBOLS)
+        stamp = Stamp(short_id.decode(), self._time, chance[8:24].hex(), chance[24:].hex(), skip)
         try:
-            if command.label:
-                turn.past.refuse_taken_label(command.label)
-            decide(command, turn, dice)
-        except BaseException:
-            if turn.events:
-                history.unapply()
-            raise
+            entry = compose(self.history, command, dice, stamp)
         finally:
             self.draws_at_stake += dice.draws if at_stake else 0
-        if self._skip and at_stake and not turn.secret:
-            dice.draws, self._skip = self._skip, 0
-            spent = state.book.draws
-            happen([DrawsSkipped(first=spent + 1, last=spent + dice.draws)], turn)
-        if state.world.in_session != bool(state.book.seed):
-            seed = os.urandom(32).hex() if state.world.in_session else None
-            happen(keep_seed(state, seed or ""), turn)
-        chance = os.urandom(24)
-        entry = Entry(
-            number=number,
-            id=(chance[:1].translate(_LETTERS) + chance[1:8].translate(_SYMBOLS)).decode(),
-            command=command.words,
-            arguments=command.arguments(),
-            dice=turn.dice.rolled,
-            events=turn.events,
-            about=sorted(turn.about),
-            elapsed=state.world.elapsed,
-            session=state.world.session if state.world.in_session else session,
-            label=command.label,
-            note=command.note,
-            secret=turn.secret,
-            format=FORMAT,
-            rules=RULES,
-            time=self._time,
-            nonce=chance[8:].hex(),
-            draws=dice.draws,
-            seed=seed,
-            revisions=turn.revisions,
-        )
-        history.stage(entry)
+        self._skip -= skip
+        self.history.stage(entry)
         return entry
 
 

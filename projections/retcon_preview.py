@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ledger.corrections.retcon import Retcon
 from ledger.corrections.rewind import corrections
-from ledger.fair_dice import LedgerDice
+from ledger.fair_dice import unprovable_die
 from ledger.kit.dice import Dice
 from ledger.kit.turn import Turn
 from ledger.timeline import Timeline
@@ -38,7 +38,7 @@ class RetconPreview:
 def preview(timeline: Timeline, retcon: Retcon) -> RetconPreview:
     now = timeline.state()
     turn = Turn(now, timeline.last + 1, timeline, retcon.secret)
-    turn.dice = Dice({}, LedgerDice(turn))
+    turn.dice = Dice({}, unprovable_die)
     rewrite, outcome = retcon.work_out(turn)
     then = rewrite.state
     entries = []

@@ -1,5 +1,6 @@
 """Entries, and the digest-chained rows that hold them."""
 
+from binascii import hexlify
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, reduce
@@ -112,12 +113,21 @@ def body_of(row: bytes) -> bytes:
     return row[_BODY]
 
 
-def follows(previous: bytes, row: bytes) -> bool:
-    return chain(previous, row[_BODY]) == row
+def sound_rows(previous: bytes, rows: Sequence[bytes]) -> int:
+    """How many of the rows, from the first on, continue the chain."""
+    for sound, row in enumerate(rows):
+        previous = hexlify(sha256(previous + row[_BODY]).digest())
+        if not row.startswith(_OPEN + previous + _MIDDLE) or row[-1:] != b"}":
+            return sound
+    return len(rows)
+
+
+def serialize(entry: Entry) -> bytes:
+    return adapter().serializer.to_json([entry], exclude_none=True)[1:-1]
 
 
 def encode(previous: bytes, entry: Entry) -> bytes:
-    return chain(previous, adapter().serializer.to_json([entry], exclude_none=True)[1:-1])
+    return chain(previous, serialize(entry))
 
 
 def decode(rows: Sequence[bytes], first: int) -> list[Entry]:

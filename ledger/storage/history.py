@@ -62,14 +62,14 @@ class History:
         self._open = OpenBlock(self._stored + 1)
         self._marks = None
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, work: str = "Replaying") -> None:
         self._loaded = False
         for page in self._stored_pages(self._stored, self.digest, None):
-            self._replay(page)
             self._stored += len(page)
+            self._replay(page)
             if len(self._shelves.unsaved) >= _BLOCKS_PER_SAVE:
                 self._shelves.save()
-            report("Replaying", self._stored, self.store.count)
+            report(work, self._stored, self.store.count)
         self._shelves.save()
         self._loaded = True
 
@@ -97,7 +97,7 @@ class History:
 
     def unapply(self) -> None:
         """Take back events that were applied to `state` for an entry that never came to be."""
-        self.state = self.state_at(self._stored + len(self._staged))
+        self.state = self.state_at(self.state.book.entries)
 
     def commit(self) -> None:
         if self._staged:
@@ -135,15 +135,13 @@ class History:
     def _stored_pages(self, after: int, digest: bytes, last: int | None) -> Iterator[list[bytes]]:
         while limit := _PAGE if last is None else min(_PAGE, last - after):
             found = self.store.read(after, limit)
-            for number, row in found:
-                after += 1
-                if number != after:
-                    raise Damaged(after, "is missing")
-                if not rows.follows(digest, row):
-                    raise Damaged(after, "does not match its digest")
-                digest = rows.digest_of(row)
-            if found:
-                yield [row for _, row in found]
+            page = [row for _, row in found]
+            sound = rows.sound_rows(digest, page)
+            if sound:
+                yield page[:sound]
+                after, digest = after + sound, rows.digest_of(page[sound - 1])
+            if sound < len(page):
+                raise Damaged(after + 1, _fault(after + 1, *found[sound]))
             if len(found) < limit:
                 if last is not None:
                     raise Damaged(after + 1, "is missing")
@@ -164,10 +162,14 @@ class History:
 
     def state_at(self, number: int) -> State:
         """A state of the caller's own, as it was just after that entry."""
-        state, _ = self._healing(lambda: self._checkpoint(number))
+        state = self.checkpoint(number)
         for entry in self.entries(state.book.entries + 1, number):
             rows.advance(state, entry)
         return state
+
+    def checkpoint(self, upto: int) -> State:
+        """The latest state at or before that entry that takes no replay."""
+        return self._healing(lambda: self._checkpoint(upto))[0]
 
     def _checkpoint(self, upto: int | None) -> tuple[State, bytes]:
         block = next(self._shelves.backwards("state", upto), None)
@@ -196,13 +198,16 @@ class History:
         return self._marks
 
     def spans_mentioning(self, words: Sequence[str], upto: int) -> Iterator[tuple[int, int]]:
-        """First and last entry of each block that mentions any of the words, latest first."""
-        needles = [f" {word} ".encode() for word in words]
+        """First and last entry of each block that mentions any of the words, latest first.
+
+        Words that are joined by `+` must all be there.
+        """
+        wanted = [[f" {part} ".encode() for part in word.split("+") if part] for word in words]
         while upto:
             try:
                 for block in self._all_mentions():
                     if block.first <= upto:
-                        if any(needle in block.payload for needle in needles):
+                        if any(all(map(block.payload.__contains__, all_of)) for all_of in wanted):
                             yield block.first, min(block.last, upto)
                         upto = block.first - 1
                 return
@@ -238,6 +243,14 @@ class History:
             *(b for b in healthy._shelves.unsaved if b["state"].last <= self._stored),
             *(b for b in self._shelves.unsaved if b["state"].last > self._stored),
         ]
+
+
+def _fault(expected: int, number: int, row: bytes) -> str:
+    if number != expected:
+        return "is missing"
+    if rows.body_of(row).startswith(b'{"number":%d,' % expected):
+        return "was edited: it does not match its digest"
+    return "is out of place: another stands where it should"
 
 
 def _merge(marks: Mapping[str, list[int]], into: defaultdict[str, list[int]]) -> None:

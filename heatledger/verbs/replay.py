@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from heatledger.campaign import Campaign
+from heatledger.questions import Query
+from heatledger.screens import log_screen
+from ledger.errors import Refused
+from ledger.kit.looks import At, Players
+from ledger.kit.params import Opt
+from ledger.kit.values import EntryRef, Positive
+from projections.story import Passage, story
+from projections.telling_dice import tell_dice
+
+
+class Replay(Query):
+    """Go through entries with the state before and after each. A terminal steps on a key press.
+
+    Without a session or a range, it replays the whole campaign.
+    """
+
+    words = "replay"
+    example = "replay --session 2"
+
+    session: Annotated[Positive | None, Opt("Only this session.", short="s")] = None
+    from_: Annotated[EntryRef | None, Opt("The first entry.")] = None
+    to: Annotated[EntryRef | None, Opt("The last entry.")] = None
+    at: At = None
+    players: Players = False
+
+    def answer(self, campaign: Campaign) -> list[Passage]:
+        view = campaign.view(self.at, self.players)
+        timeline = view.timeline
+        first = 1 if self.from_ is None else timeline.resolve(self.from_)
+        last = timeline.last if self.to is None else timeline.resolve(self.to)
+        if first > last:
+            raise Refused(f"{self.from_} comes after {self.to}.\nSwap --from and --to.")
+        if self.session is not None:
+            start, end = timeline.session_span(self.session)
+            first, last = max(first, start), min(last, end)
+        passages = story(view, first, last) if first <= last else ()
+        return [passage for passage in passages if self.session in (None, passage.session)]
+
+    def tell(self, answer: list[Passage]) -> str:
+        pages = ("".join(text for text, _ in _screen(passage)) for passage in answer)
+        return "\n\n".join(pages) or "No entries."
+
+    def pages(self, answer: list[Passage]) -> Iterator[Any] | None:
+        from rich.text import Text
+
+        return (Text.assemble(*_screen(passage)) for passage in answer) if answer else None
+
+
+def _screen(passage: Passage) -> Iterator[tuple[str, str]]:
+    yield from log_screen([passage])
+    if passage.dice:
+        yield f"\n    Dice: {tell_dice(passage.dice)}.", "cyan"
+    for change in passage.changes:
+        if str(change) not in passage.lines:
+            yield f"\n    ▸ {change}", "bold"

@@ -1,0 +1,47 @@
+from typing import Annotated
+
+from heatledger.campaign import Campaign
+from heatledger.questions import Query
+from ledger.errors import Refused
+from ledger.kit.params import Opt
+from ledger.kit.values import Ref
+from ledger.kit.wording import count
+from ledger.verify import Verdict, verify
+
+
+class Verify(Query):
+    """Check the digest chain, decide every command again from its dice, and compare all caches."""
+
+    words = "verify"
+    example = "verify --seal f441ca8e-bef3a2ce-2fefbb7b-405052f6"
+    leaves_the_ledger = True
+
+    seal: Annotated[Ref | None, Opt("Also check that history still holds this seal.", "TOKEN")] = (
+        None
+    )
+
+    def answer(self, campaign: Campaign) -> Verdict:
+        verdict = verify(campaign.history, self.seal)
+        if verdict.problem and verdict.entry:
+            raise Refused(
+                f"{verdict.problem}\nUse a backup, or keep the {verdict.entry - 1} entries "
+                "before it with `backup FILE --salvage`."
+            )
+        if verdict.problem:
+            raise Refused(verdict.problem)
+        return verdict
+
+    def tell(self, answer: Verdict) -> str:
+        lines = [
+            f"Sound: {count(answer.entries, 'entry', 'entries')}, each true to its dice.",
+            f"Dice: {answer.provable_dice} provable from a seed, {answer.unprovable_dice} by the "
+            f"ledger but not provable, {answer.table_dice} from the table and taken on trust.",
+        ]
+        if answer.skipped_draws:
+            lines.append(f"Play files skipped {count(answer.skipped_draws, 'draw')}.")
+        if older := answer.older_rules:
+            listed = ", ".join(map(str, older[:20])) + (", …" if len(older) > 20 else "")
+            lines.append(f"Decided under an older rules version, and left as they were: {listed}.")
+        if answer.sealed_at:
+            lines.append(f"The seal holds: it stands for entries 1 to {answer.sealed_at}.")
+        return "\n".join([*lines, f"Seal now: {answer.seal}"])

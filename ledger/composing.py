@@ -1,0 +1,65 @@
+"""A command decided into a whole entry. Writing and `verify` both go through here."""
+
+from typing import NamedTuple
+
+from ledger.deciding import decide, happen
+from ledger.fair_dice import DrawsSkipped, LedgerDice, keep_seed
+from ledger.kit.commands import Command
+from ledger.kit.turn import Turn
+from ledger.storage.entry import FORMAT, RULES, Entry
+from ledger.storage.history import History
+from ledger.timeline import Timeline
+
+
+class Stamp(NamedTuple):
+    """The parts of an entry that do not follow from its command and dice."""
+
+    id: str
+    time: str
+    nonce: str
+    seed: str  # used only if the entry opens a session
+    skip_draws: int
+
+
+def compose(history: History, command: Command, dice: LedgerDice, stamp: Stamp) -> Entry:
+    """Its events are applied to the history's state. After a refusal, none are."""
+    state = history.state
+    book = state.book
+    number = book.entries + 1
+    turn = dice.turn = Turn(state, number, Timeline(history, number - 1), command.secret)
+    session = state.world.session if state.world.in_session else 0
+    try:
+        if command.label:
+            turn.past.refuse_taken_label(command.label)
+        decide(command, turn, dice)
+    except BaseException:
+        if turn.events:
+            history.unapply()
+        raise
+    world, draws, seed = state.world, dice.draws + stamp.skip_draws, None
+    if stamp.skip_draws:
+        happen([DrawsSkipped(first=book.draws + dice.draws + 1, last=book.draws + draws)], turn)
+    if world.in_session != bool(book.seed):
+        seed = stamp.seed if world.in_session else None
+        happen(keep_seed(state, stamp.seed), turn)
+    return Entry(
+        number=number,
+        id=stamp.id,
+        command=command.words,
+        arguments=command.arguments(),
+        dice=turn.dice.rolled,
+        events=turn.events,
+        about=sorted(turn.about),
+        elapsed=world.elapsed,
+        session=world.session if world.in_session else session,
+        label=command.label,
+        note=command.note,
+        secret=turn.secret,
+        format=FORMAT,
+        rules=RULES,
+        time=stamp.time,
+        nonce=stamp.nonce,
+        draws=draws,
+        seed=seed,
+        revisions=turn.revisions,
+    )

@@ -1,0 +1,186 @@
+"""Checking a campaign: the digest chain, each command against its dice, the caches and a seal."""
+
+import zlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from ledger.bulk import without_gc
+from ledger.composing import Stamp, compose
+from ledger.deciding import command_of
+from ledger.errors import BadUsage, Refused
+from ledger.fair_dice import DrawsSkipped, LedgerDice
+from ledger.kit.dice import Die
+from ledger.kit.state import State
+from ledger.seal import digest_prefix, seal_of
+from ledger.storage import entry as rows
+from ledger.storage.blocks import Cached, Shelf, Shelves, StaleCache, unpack
+from ledger.storage.entry import GENESIS, Damaged, Entry
+from ledger.storage.history import History
+from ledger.storage.store import Store
+
+
+@dataclass
+class Verdict:
+    problem: str | None = None
+    """None when the campaign is sound."""
+    entry: int | None = None
+    """The first entry at fault, where one can be named."""
+    entries: int = 0
+    seal: str = ""
+    sealed_at: int | None = None
+    table_dice: int = 0
+    provable_dice: int = 0
+    unprovable_dice: int = 0
+    skipped_draws: int = 0
+    older_rules: list[int] = field(default_factory=list)
+    """Entries that an older rules version decided otherwise than this one would."""
+
+
+def verify(history: History, seal: str | None = None) -> Verdict:
+    """Reads the store afresh, and trusts nothing that is in memory or in a cache."""
+    audit = _Audit(history.store, None if seal is None else digest_prefix(seal))
+    with without_gc():
+        return audit.run()
+
+
+class _RecordedDice(LedgerDice):
+    """An entry's ledger dice: provable ones derived again, the others as recorded."""
+
+    __slots__ = ("_recorded",)
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(provable=True)
+        self._recorded = iter([die for die in entry.dice if die.by == "ledger"])
+
+    def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
+        die = next(self._recorded, None)
+        if die is None or die.face in without:
+            raise Refused(f"It lacks the {name} die.")
+        if die.draw:
+            return super().__call__(name, sides, without)
+        return Die(name, sides, die.face, "ledger")
+
+
+class _ComparedShelves(Shelves):
+    """Compares blocks with the stored ones. Missing and damaged ones are simply made again."""
+
+    problem: str | None = None
+
+    def save(self) -> None:
+        verdicts = [self._matches(*each) for block in self.unsaved for each in block.items()]
+        if all(verdicts):
+            self.unsaved.clear()
+        elif not self.problem:
+            super().save()
+
+    def _matches(self, shelf: Shelf, fresh: Cached) -> bool:
+        stored = None if self.problem else self.latest(shelf, fresh.last)
+        if stored is None or stored.last != fresh.last:
+            return False
+        span = f"entries {fresh.first} to {fresh.last}"
+        if stored.digest != fresh.digest:
+            self.problem = f"A cache was built when the entries up to {fresh.last} were different."
+        elif stored != fresh and _content(shelf, stored) != _content(shelf, fresh):
+            self.problem = f"The cache of {span} is not what they lead to."
+        return not self.problem
+
+    def latest(self, shelf: Shelf, upto: int | None) -> Cached | None:
+        try:
+            return next((unpack(shelf, *row) for row in self._store.cached(shelf, upto, 1)), None)
+        except StaleCache:
+            return None
+
+
+def _content(shelf: Shelf, cached: Cached) -> bytes:
+    return zlib.decompress(cached.payload) if shelf == "state" else cached.payload
+
+
+class _Audit(History):
+    """A history that decides each entry again where it would only have replayed it."""
+
+    def __init__(self, store: Store, sealed: bytes | None) -> None:
+        super().__init__(store)
+        self._shelves = self._compared = _ComparedShelves(store)
+        self._sealed = sealed
+        self._verdict = Verdict()
+
+    def run(self) -> Verdict:
+        verdict = self._verdict
+        latest_cache = self._compared.latest("state", None)
+        self._start_from(State(), GENESIS)
+        try:
+            self._catch_up("Verifying")
+        except Damaged as error:
+            verdict.problem, verdict.entry = f"Entry {error.number} {error.fault}.", error.number
+        verdict.entries, verdict.seal = self.state.book.entries, seal_of(self.digest)
+        if verdict.problem:
+            return verdict
+        if self._sealed and verdict.sealed_at is None:
+            verdict.problem = (
+                "No entry has this seal: history was cut short or rewritten, or the seal is "
+                "another campaign's."
+            )
+        elif not verdict.entries or (latest_cache and latest_cache.last > verdict.entries):
+            verdict.entry = verdict.entries + 1
+            verdict.problem = f"Entry {verdict.entry} is missing: history was cut short."
+        elif self._compared.problem:
+            verdict.problem = f"{self._compared.problem} If you trust the entries, run `rebuild`."
+        return verdict
+
+    def _replay(self, page: Sequence[bytes]) -> None:
+        verdict = self._verdict
+        for row, entry in zip(page, rows.decode(page, self.state.book.entries + 1), strict=True):
+            self._decide_again(entry, row)
+            rows.close(self.state, entry)
+            self._index(entry, row)
+            for die in entry.dice:
+                if die.by == "table":
+                    verdict.table_dice += 1
+                elif die.draw:
+                    verdict.provable_dice += 1
+                else:
+                    verdict.unprovable_dice += 1
+            if self._sealed and self.digest.startswith(self._sealed):
+                verdict.sealed_at = entry.number
+
+    def _decide_again(self, entry: Entry, row: bytes) -> None:
+        skipped = 0
+        if entry.draws:
+            skips = (event for event in entry.events if type(event) is DrawsSkipped)
+            skipped = sum(max(event.last - event.first + 1, 0) for event in skips)
+            self._verdict.skipped_draws += skipped
+        stamp = Stamp(entry.id, entry.time, entry.nonce, entry.seed or "", skipped)
+        try:
+            again = compose(self, command_of(entry), _RecordedDice(entry), stamp)
+            if rows.serialize(again) == rows.body_of(row):
+                return
+            again.rules = entry.rules if 0 < entry.rules < again.rules else again.rules
+            fault = self._difference(entry, again)
+            if fault is None:
+                return
+            self.unapply()
+        except (Refused, BadUsage, ValueError) as error:
+            fault = f"breaks the rules ({str(error).splitlines()[0].rstrip('.')})"
+        if entry.rules > rows.RULES:
+            raise Damaged(entry.number, "claims newer rules than this version has")
+        if not 0 < entry.rules < rows.RULES:
+            raise Damaged(entry.number, fault)
+        self._verdict.older_rules.append(entry.number)
+        for event in entry.events:
+            event.apply(self.state)
+        self.state.agenda = None
+
+    def _difference(self, entry: Entry, again: Entry) -> str | None:
+        """Other bytes may still mean the same, for instance after a library upgrade."""
+        (again,) = rows.decode([rows.encode(GENESIS, again)], again.number)
+        if again == entry:
+            return None
+        for recorded, due in zip_longest(entry.dice, again.dice):
+            if recorded and due and recorded != due:
+                source = "the seed" if due.draw else "its command"
+                return f"has {recorded.face} on its {due.name} die, where {source} gives {due.face}"
+        for stored, decided in zip_longest(entry.events, again.events):
+            if stored != decided:
+                return f"does not follow from its dice (at {(stored or decided).type})"
+        return "does not follow from its dice"

@@ -1,0 +1,178 @@
+"""The changes that make up a value."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ledger.kit.events import EVENTS, Event, Timed, things_in
+from ledger.kit.game import Value
+from ledger.kit.readings import read
+from ledger.kit.state import State
+from ledger.kit.things import CAMPAIGN
+from ledger.storage.entry import Entry, close
+from projections.telling import line_of, tell, tell_revisions
+from projections.values import Address, address_of
+from projections.view import View
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One entry's part in a value. For players, a secret one has only `before` and `after`."""
+
+    number: int | None
+    id: str
+    clock: str
+    before: Value | None
+    after: Value | None
+    command: str
+    lines: list[str]
+    dice: list[dict[str, int | str]]
+    rules: list[str]
+    void: bool
+
+
+@dataclass(frozen=True)
+class Explanation:
+    name: str
+    field: str
+    other: str | None
+    value: Value
+    changes: list[Reason]
+    """Oldest first, from the value's last reset."""
+
+
+def why(
+    view: View, name: str, field: str, other: str | None = None, everything: bool = False
+) -> Explanation:
+    address = address_of(view, name, field, other)
+    thing, known, related = address
+    return Explanation(
+        name=view.name(thing.id),
+        field=known.name,
+        other=None if related is None else view.name(related),
+        value=read(known, thing, view.state, related),
+        changes=list(_Trail(view, address).backwards(everything))[::-1],
+    )
+
+
+class _Trail:
+    def __init__(self, view: View, address: Address) -> None:
+        self._view = view
+        self._thing, self._field, self._other = address.thing.id, address.field, address.other
+        self._sources = {"*", self._field.name, *self._field.follows}
+        # Whether an entry that is not about the thing can change the value.
+        self._indirect = bool(
+            self._field.ticks
+            or self._field.follows_company
+            or self._field.house_rule
+            or self._field.gm_only
+        )
+
+    def backwards(self, everything: bool) -> Iterator[Reason]:
+        history = self._view.timeline.history
+        upto, words = self._view.timeline.last, self._words(self._view.state)
+        while words and (span := next(history.spans_mentioning(words, upto), None)):
+            state = history.state_at(span[0] - 1)
+            upto, words = span[0] - 1, self._words(state)
+            entries = self._view.timeline.entries(*span)
+            found = [each for entry in entries if (each := self._follow(entry, state))]
+            for entry, before, after, causes, afresh in reversed(found):
+                whole = self._view.sees_whole(entry)
+                if whole or before != after:
+                    yield self._reason(entry, before, after, causes if whole else None)
+                    if afresh and not everything and self._stands(entry):
+                        return
+
+    def _words(self, state: State) -> list[str]:
+        """What the index says of a block in which the value may have come to be what it is."""
+        thing = state.things.get(self._thing)
+        if thing is None:
+            return []
+        if self._field.gm_only:
+            return [""]
+        also = "" if self._other is None else f"+{self._other}"
+        words = [
+            f"{self._thing}/{name}{also if '*' not in event.shows else ''}"
+            for name, event in EVENTS.items()
+            if not self._sources.isdisjoint(event.shows)
+        ]
+        if self._field.house_rule:
+            words += [f"{CAMPAIGN}/rule.set", f"{CAMPAIGN}/thing.corrected"]
+        if self._field.follows_company:
+            words += map(str, state.with_company([self._thing]))
+        if self._field.ticks and self._value(state):
+            words.append(str(CAMPAIGN))
+        return words
+
+    def _value(self, state: State) -> Value | None:
+        thing = state.things.get(self._thing)
+        if thing is None or thing.void:
+            return None
+        return read(self._field, thing, state, self._other)
+
+    def _follow(
+        self, entry: Entry, state: State
+    ) -> tuple[Entry, Value | None, Value | None, dict[int, list[str]], bool] | None:
+        """Replay an entry. If it matters, give the events that do, each with its rules."""
+        concerned = self._indirect or self._thing in entry.about
+        before = value = self._value(state) if concerned else None
+        causes: dict[int, list[str]] = {}
+        afresh = False
+        for index, event in enumerate(entry.events):
+            event.apply(state)
+            if concerned:
+                value, was = self._value(state), value
+                if self._resets(event):
+                    afresh = True
+                if value != was or self._resets(event):
+                    causes[index] = _rules(event, state)
+        close(state, entry)
+        after = self._value(state) if concerned else None
+        return (entry, before, after, causes, afresh) if causes or before != after else None
+
+    def _resets(self, event: Event) -> bool:
+        if event.thing != self._thing:
+            return False
+        fresh = event.starts_afresh()
+        related = self._other is None or self._other in things_in(event)
+        return "*" in fresh or (self._field.name in fresh and related)
+
+    def _stands(self, entry: Entry) -> bool:
+        timeline, number = self._view.timeline, entry.number
+        return not timeline.voided_by(number) and number not in timeline.revised(number, number).by
+
+    def _reason(
+        self,
+        entry: Entry,
+        before: Value | None,
+        after: Value | None,
+        causes: dict[int, list[str]] | None,
+    ) -> Reason:
+        view, shown = self._view, causes is not None
+        # One `wait` brings much that has nothing to do with this value.
+        events = [
+            event
+            for index, event in enumerate(entry.events)
+            if causes is not None and (index in causes or not isinstance(event, Timed))
+        ]
+        lines = tell(events, view)
+        if not view.players:
+            lines[1:1] = tell_revisions(entry.revisions, view)
+        return Reason(
+            number=None if view.players else entry.number,
+            id=entry.id,
+            clock=view.clock(entry.elapsed),
+            before=before,
+            after=after,
+            command=(entry.command if shown else "") if view.players else line_of(entry),
+            lines=lines,
+            dice=[die._asdict() for die in entry.dice if shown],
+            rules=list(dict.fromkeys(rule for rules in (causes or {}).values() for rule in rules)),
+            void=view.timeline.voided_by(entry.number) is not None,
+        )
+
+
+def _rules(event: Event, state: State) -> list[str]:
+    house_rule = (
+        event.house_rule and f"House rule {event.house_rule} = {state.rule(event.house_rule)}."
+    )
+    return [rule for rule in (event.rule, house_rule) if rule]
