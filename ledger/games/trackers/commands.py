@@ -1,0 +1,130 @@
+"""Adding trackers, and moving them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
+
+from ledger.errors import Refused
+from ledger.games.trackers.fields import show_bounds
+from ledger.games.trackers.things import Tracker, within
+from ledger.kit.commands import Command, Create
+from ledger.kit.events import Event
+from ledger.kit.gametime import DAY
+from ledger.kit.params import Arg, Opt, Spelling
+from ledger.kit.state import State
+from ledger.kit.turn import Turn
+from ledger.kit.values import Count, Duration, Name, Number, Ref
+
+__all__ = ["AddTracker", "Down", "Up"]
+
+
+def _read_state(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    start, equals, word = value.partition("=")
+    if not equals:
+        raise ValueError("write the value and the word, such as 3=watched")
+    return start, word
+
+
+NamedState = Annotated[
+    tuple[Number, Annotated[Name, AfterValidator(str.lower)]],
+    BeforeValidator(_read_state),
+    Spelling("N=WORD", lambda state: f"{state[0]}={state[1]}"),
+]
+
+
+class AddTracker(Create):
+    """Add a counter for any game, with bounds, named states and decay."""
+
+    words = "track add"
+    example = 'track add "Police interest" --max 6 --decay 2 --every 1w --state 3=watched'
+    creates = Tracker
+
+    start: Annotated[Number | None, Opt("Its first value. Default: 0, or the nearest bound.")] = (
+        None
+    )
+    min: Annotated[Number, Opt("Its lowest value.")] = 0
+    max: Annotated[Number | None, Opt("Its highest value.")] = None
+    decay: Annotated[Count, Opt("How far it falls at the end of each period.")] = 0
+    every: Annotated[Duration, Opt("The period, counted from when it was added.")] = DAY
+    state: Annotated[
+        tuple[NamedState, ...], Opt("A word for the values from N upwards.", many=True)
+    ] = ()
+
+    def attributes(self, turn: Turn, old: Tracker | None) -> dict[str, Any]:
+        self._refuse_bad_bounds(old)
+        self._refuse_bad_states(old)
+        start = within(self.start or 0, self.min, self.max)
+        return {
+            "value": old.value if old else start,
+            "added": old.added if old else turn.now,
+            "states": sorted(self.state),
+        } | self.model_dump(include={"min", "max", "decay", "every"})
+
+    def _refuse_bad_bounds(self, old: Tracker | None) -> None:
+        if self.max is not None and self.max < self.min:
+            raise Refused(f"--max {self.max} is below the minimum, {self.min}.\nLower --min.")
+        if self.start is None:
+            return
+        if old:
+            raise Refused(f"{old.name} has started already.\n`adjust` sets its value.")
+        if self.start != within(self.start, self.min, self.max):
+            raise Refused(
+                f"--start {self.start} is out of bounds: the tracker runs "
+                f"{show_bounds(self.min, self.max)}.\nChange --start, --min or --max."
+            )
+
+    def _refuse_bad_states(self, old: Tracker | None) -> None:
+        taken: set[int] = set()
+        for start, word in self.state:
+            if start in taken:
+                raise Refused(f"Two states begin at {start}.\nKeep one.")
+            taken.add(start)
+            # An edit may lower the maximum below a state that the tracker has already.
+            is_new = not old or (start, word) not in old.states
+            if is_new and self.max is not None and start > self.max:
+                raise Refused(
+                    f"The state {word} would never be reached: --max is {self.max}.\n"
+                    "Lower the state, or raise --max."
+                )
+
+    @classmethod
+    def options_of(cls, thing: Tracker, state: State) -> dict[str, Any]:
+        kept = {name: getattr(thing, name) for name in ("name", "min", "max", "decay", "every")}
+        return kept | {"state": tuple(thing.states)}
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        yield from super().decide(turn)
+        yield turn.state.things[turn.number].change(0, "start", turn.now)
+
+    def after_edit(self, old: Tracker, new: Tracker, turn: Turn) -> Iterator[Event]:
+        change = new.change(within(new.value, new.min, new.max) - new.value, "edit", turn.now)
+        if (change.to, change.state, change.next_fall) != (old.value, old.state, old.next_fall):
+            yield change.model_copy(update={"was_state": old.state})
+
+
+class Move(Command):
+    name: Annotated[Ref, Arg("The tracker.", names=Tracker)]
+    amount: Annotated[Count, Arg("By how much.", "N")] = 1
+
+
+class Up(Move):
+    """Raise a tracker. It stops at its maximum."""
+
+    words = "track up"
+    example = 'track up "Police interest" 2'
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        yield turn.find(self.name, Tracker).change(self.amount, "up", turn.now)
+
+
+class Down(Move):
+    """Lower a tracker. It stops at its minimum."""
+
+    words = "track down"
+    example = "track down Rations"
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        yield turn.find(self.name, Tracker).change(-self.amount, "down", turn.now)

@@ -1,0 +1,68 @@
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Literal
+
+from ledger.kit.events import Event, Timed
+from ledger.kit.state import State
+from ledger.kit.wording import Wording
+
+if TYPE_CHECKING:
+    from ledger.games.trackers.things import Tracker
+
+NO_STATE = "none"
+Cause = Literal["start", "up", "down", "gm", "edit"]
+
+
+class TrackerEvent(Event):
+    by: int  # what was asked for; a bound may cut it short
+    was: int
+    to: int
+    was_state: str = NO_STATE
+    state: str = NO_STATE
+    next_fall: int | None = None
+
+    shows = ("value", "state")
+
+    def apply(self, state: State) -> None:
+        tracker: Tracker = state.things[self.thing]
+        tracker.value, tracker.next_fall = self.to, self.next_fall
+
+    def _outcome(self) -> str:
+        change = f"stays at {self.to}" if self.to == self.was else f"{self.was} → {self.to}"
+        if self.to != self.was + self.by:
+            change += f", its {'maximum' if self.by > 0 else 'minimum'}"
+        if self.state == NO_STATE:
+            return change if self.was_state == NO_STATE else f"{change}, no longer {self.was_state}"
+        return f"{change}, {'still' if self.state == self.was_state else 'now'} {self.state}"
+
+
+class TrackerChanged(TrackerEvent):
+    type: Literal["tracker.changed"] = "tracker.changed"
+    cause: Cause
+
+    rule = "A tracker stops at its bounds. Its state is the highest one that its value reaches."
+
+    def tell(self, say: Wording) -> str:
+        name = say.name(self.thing)
+        if self.cause == "start":
+            state = "" if self.state == NO_STATE else f", {self.state}"
+            return f"{name} starts at {self.to}{state}."
+        step = f" goes {self.cause} by {abs(self.by)}" if self.cause in ("up", "down") else ""
+        return f"{name}{step}: {self._outcome()}."
+
+    def turning_point(self) -> bool:
+        return self.cause in ("up", "down") and self.state != self.was_state
+
+    def starts_afresh(self) -> Collection[str]:
+        return self.shows if self.cause in ("start", "gm") else ()
+
+
+class TrackerFell(TrackerEvent, Timed):
+    type: Literal["tracker.fell"] = "tracker.fell"
+
+    rule = "A tracker falls at each full period since it was added, and not below its minimum."
+
+    def tell(self, say: Wording) -> str:
+        return f"{say.clock(self.at)}: {say.name(self.thing)} decays: {self._outcome()}."
+
+    def turning_point(self) -> bool:
+        return self.state != self.was_state

@@ -1,0 +1,64 @@
+"""What can be read of a tracker, and how `status` shows it."""
+
+from collections.abc import Iterator
+
+from ledger import limits
+from ledger.errors import Refused
+from ledger.games.trackers.things import Tracker, within
+from ledger.kit.events import Event
+from ledger.kit.game import Field, Kind, Row
+from ledger.kit.gametime import show_duration
+from ledger.kit.state import State
+from ledger.kit.turn import Turn
+from ledger.kit.wording import Wording
+
+
+def show_bounds(least: int, most: int | None) -> str:
+    return f"from {least} " + ("upwards" if most is None else f"to {most}")
+
+
+def _describe(tracker: Tracker, say: Wording) -> str:
+    decay = f", falls by {tracker.decay} every {show_duration(tracker.every)}"
+    return show_bounds(tracker.min, tracker.max) + (decay if tracker.decay else "")
+
+
+def _rows(tracker: Tracker, state: State) -> Iterator[Row]:
+    if tracker.max is None:
+        yield Row("Value", f"{tracker.value}", ("value",))
+    else:
+        text = f"{tracker.value}" if tracker.min < 0 else f"{tracker.value} of {tracker.max}"
+        floor = min(tracker.min, 0)
+        yield Row("Value", text, ("value",), gauge=(tracker.value - floor, tracker.max - floor))
+    if tracker.states:
+        scale = ", ".join(f"{word} from {start}" for start, word in tracker.states)
+        yield Row("State", f"{tracker.state} ({scale})", ("state",))
+    if tracker.next_fall is not None:
+        to = within(tracker.value - tracker.decay, tracker.min, tracker.max)
+        left = show_duration(tracker.next_fall - state.world.elapsed)
+        yield Row("Next fall", f"to {to} in {left} ({state.clock(tracker.next_fall)})", ("value",))
+
+
+def _adjust_value(tracker: Tracker, to: int, turn: Turn) -> Iterator[Event]:
+    if to != within(to, tracker.min, tracker.max):
+        raise Refused(
+            f"{tracker.name} runs {show_bounds(tracker.min, tracker.max)}.\n"
+            "`edit` changes its --min and --max."
+        )
+    yield tracker.change(to - tracker.value, "gm", turn.now)
+
+
+TRACKER = Kind(
+    Tracker,
+    (
+        Field(
+            "value",
+            lambda tracker, _: tracker.value,
+            _adjust_value,
+            least=-limits.NUMBER,
+            charted=True,
+        ),
+        Field("state", lambda tracker, _: tracker.state, follows=("value",)),
+    ),
+    _describe,
+    _rows,
+)

@@ -1,0 +1,58 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ledger.games.trackers.events import NO_STATE, Cause, TrackerChanged, TrackerFell
+from ledger.kit.events import Event
+from ledger.kit.state import State
+from ledger.kit.things import Thing
+
+
+def within(value: int, least: int, most: int | None) -> int:
+    return max(least, value if most is None else min(value, most))
+
+
+@dataclass(slots=True, kw_only=True)
+class Tracker(Thing):
+    kind: ClassVar[str] = "tracker"
+    noun: ClassVar[str] = "tracker"
+
+    value: int
+    min: int
+    max: int | None
+    decay: int
+    every: int
+    states: list[tuple[int, str]]  # the value at which each begins, lowest first
+    added: int  # the game time from which its periods count
+    next_fall: int | None = (
+        None  # None while it has nowhere to fall, so that it costs `wait` nothing
+    )
+
+    @property
+    def state(self) -> str:
+        return self.state_at(self.value)
+
+    def state_at(self, value: int) -> str:
+        return next((word for start, word in reversed(self.states) if value >= start), NO_STATE)
+
+    def change(self, by: int, cause: Cause, now: int) -> TrackerChanged:
+        return TrackerChanged(cause=cause, **self._moved(by, now))
+
+    def due_at(self, state: State) -> int | None:
+        return self.next_fall
+
+    def fall_due(self, at: int, state: State) -> Iterable[Event]:
+        yield TrackerFell(at=at, **self._moved(-self.decay, at))
+
+    def _moved(self, by: int, now: int) -> dict[str, Any]:
+        to = within(self.value + by, self.min, self.max)
+        period_ends = now + self.every - (now - self.added) % self.every
+        return {
+            "thing": self.id,
+            "by": by,
+            "was": self.value,
+            "to": to,
+            "was_state": self.state,
+            "state": self.state_at(to),
+            "next_fall": period_ends if self.decay and to > self.min else None,
+        }
