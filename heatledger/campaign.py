@@ -71,7 +71,7 @@ class Campaign:
 
     def close(self) -> None:
         with self._lock:
-            self.history.store.close()
+            self.history.close()
 
     def __enter__(self) -> Self:
         return self
@@ -197,7 +197,7 @@ class Campaign:
         if not command.records():
             raise BadUsage("That is a preview, and records nothing.\nAdd --apply, or use `run`.")
         entry = scribe.record(command)
-        return Receipt(entry, self.history.state, self.history.digest, advise)
+        return Receipt(entry, self.history.latest_staged, self.history.state, advise)
 
 
 def default_location() -> str:

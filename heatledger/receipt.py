@@ -10,7 +10,7 @@ from ledger.kit.events import Event
 from ledger.kit.looks import Question
 from ledger.kit.state import State
 from ledger.seal import seal_of
-from ledger.storage.entry import Entry
+from ledger.storage.entry import Entry, decode, digest_of
 from projections.status import things_to_watch
 from projections.telling import event_data, line_of, tell, tell_revisions
 
@@ -18,16 +18,20 @@ from projections.telling import event_data, line_of, tell, tell_revisions
 class Receipt:
     """A committed entry, for the GM's eyes. `str()` tells it in words."""
 
-    __slots__ = ("_digest", "_entry", "_state", "watch")
+    __slots__ = ("_kept", "_row", "_state", "number", "watch")
 
-    def __init__(self, entry: Entry, state: State, digest: bytes, advise: bool) -> None:
-        self._entry, self._state, self._digest = entry, state, digest
+    def __init__(self, entry: Entry, row: bytes, state: State, advise: bool) -> None:
+        # A batch keeps only rows: holding every event costs more than reading a few again.
+        self._kept = entry if advise else None
+        self._row, self._state = row, state
+        self.number = entry.number
         self.watch: Sequence[str] = things_to_watch(state, entry.about) if advise else ()
         """What to keep in mind now, such as the dice of the next check."""
 
     @property
-    def number(self) -> int:
-        return self._entry.number
+    def _entry(self) -> Entry:
+        self._kept = self._kept or decode([self._row], self.number)[0]
+        return self._kept
 
     @property
     def id(self) -> str:
@@ -43,7 +47,7 @@ class Receipt:
 
     @property
     def seal(self) -> str:
-        return seal_of(self._digest)
+        return seal_of(digest_of(self._row))
 
     @property
     def lines(self) -> list[str]:

@@ -34,6 +34,7 @@ def load(verb: str) -> None:
         import_module(modules()[verb])
 
 
+@lru_cache(maxsize=256)
 def command_class(words: str) -> type[Command] | None:
     load("session" if words == "campaign" else words.partition(" ")[0])
     form = FORMS.get(words)

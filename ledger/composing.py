@@ -18,7 +18,7 @@ class Stamp(NamedTuple):
     time: str
     nonce: str
     seed: str  # used only if the entry opens a session
-    skip_draws: int
+    draws: int  # any of these that it does not use are skipped
 
 
 def compose(history: History, command: Command, dice: LedgerDice, stamp: Stamp) -> Entry:
@@ -36,8 +36,8 @@ def compose(history: History, command: Command, dice: LedgerDice, stamp: Stamp) 
         if turn.events:
             history.unapply()
         raise
-    world, draws, seed = state.world, dice.draws + stamp.skip_draws, None
-    if stamp.skip_draws:
+    world, draws, seed = state.world, max(dice.draws, stamp.draws), None
+    if draws > dice.draws:
         happen([DrawsSkipped(first=book.draws + dice.draws + 1, last=book.draws + draws)], turn)
     if world.in_session != bool(book.seed):
         seed = stamp.seed if world.in_session else None

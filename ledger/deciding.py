@@ -1,6 +1,7 @@
 """Running a command's rule against a state."""
 
 from collections.abc import Iterable
+from typing import Any, Protocol
 
 from ledger.catalog import command_class
 from ledger.errors import StorageError
@@ -8,7 +9,6 @@ from ledger.kit.commands import Command
 from ledger.kit.dice import Dice, Source
 from ledger.kit.events import Event, id_fields
 from ledger.kit.turn import Turn
-from ledger.storage.entry import Step
 
 
 def decide(command: Command, turn: Turn, source: Source) -> None:
@@ -19,18 +19,28 @@ def decide(command: Command, turn: Turn, source: Source) -> None:
 
 
 def happen(events: Iterable[Event], turn: Turn) -> None:
-    state, about = turn.state, turn.about
+    state, about, happened = turn.state, turn.about, turn.events
     for event in events:
-        turn.events.append(event)
+        happened.append(event)
         event.apply(state)
-        state.unscheduled.add(event.thing)
-        about.add(event.thing)
+        values = event.__dict__
+        state.unscheduled.add(values["thing"])
+        about.add(values["thing"])
         for field in id_fields(type(event)):
-            if (other := getattr(event, field)) is not None:
-                about.add(other)
+            if values[field] is not None:
+                about.add(values[field])
 
 
-def command_of(step: Step) -> Command:
+class Stored(Protocol):
+    number: int
+    command: str
+    arguments: dict[str, Any]
+    label: str | None
+    note: str | None
+    secret: bool
+
+
+def command_of(step: Stored) -> Command:
     """The command that a step stores."""
     form = command_class(step.command)
     if form is None:

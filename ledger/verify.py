@@ -3,18 +3,22 @@
 import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import zip_longest
+from typing import Annotated, Any
+
+from pydantic import StringConstraints
 
 from ledger.bulk import without_gc
 from ledger.composing import Stamp, compose
 from ledger.deciding import command_of
 from ledger.errors import BadUsage, Refused
-from ledger.fair_dice import DrawsSkipped, LedgerDice
+from ledger.fair_dice import LedgerDice
 from ledger.kit.dice import Die
 from ledger.kit.state import State
 from ledger.seal import digest_prefix, seal_of
 from ledger.storage import entry as rows
-from ledger.storage.blocks import Cached, Shelf, Shelves, StaleCache, unpack
+from ledger.storage.blocks import Cached, OpenBlock, Shelf, Shelves, StaleCache, unpack
 from ledger.storage.entry import GENESIS, Damaged, Entry
 from ledger.storage.history import History
 from ledger.storage.store import Store
@@ -44,22 +48,41 @@ def verify(history: History, seal: str | None = None) -> Verdict:
         return audit.run()
 
 
+@dataclass(slots=True)
+class _Claim:
+    """An entry without its results."""
+
+    number: int
+    id: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9]{7}$")]
+    command: str
+    arguments: dict[str, Any]
+    dice: list[tuple[str, int, int, str, int]]
+    format: int
+    time: str
+    nonce: str
+    label: str | None = None
+    note: str | None = None
+    secret: bool = False
+    draws: int = 0
+    seed: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")] = ""
+
+
 class _RecordedDice(LedgerDice):
     """An entry's ledger dice: provable ones derived again, the others as recorded."""
 
     __slots__ = ("_recorded",)
 
-    def __init__(self, entry: Entry) -> None:
-        super().__init__(provable=True)
-        self._recorded = iter([die for die in entry.dice if die.by == "ledger"])
+    def __init__(self, claim: _Claim) -> None:
+        self.provable, self.draws = True, 0
+        self._recorded = iter(claim.dice)
 
     def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
-        die = next(self._recorded, None)
-        if die is None or die.face in without:
-            raise Refused(f"It lacks the {name} die.")
-        if die.draw:
-            return super().__call__(name, sides, without)
-        return Die(name, sides, die.face, "ledger")
+        for _, _, face, by, draw in self._recorded:
+            if by == "ledger" and draw:
+                return super().__call__(name, sides, without)
+            if by == "ledger" and face not in without:
+                return Die(name, sides, face, "ledger")
+        raise Refused(f"It lacks the {name} die.")
 
 
 class _ComparedShelves(Shelves):
@@ -78,12 +101,15 @@ class _ComparedShelves(Shelves):
         stored = None if self.problem else self.latest(shelf, fresh.last)
         if stored is None or stored.last != fresh.last:
             return False
-        span = f"entries {fresh.first} to {fresh.last}"
+        self.compare(shelf, stored, fresh)
+        return not self.problem
+
+    def compare(self, shelf: Shelf, stored: Cached, fresh: Cached) -> None:
         if stored.digest != fresh.digest:
             self.problem = f"A cache was built when the entries up to {fresh.last} were different."
         elif stored != fresh and _content(shelf, stored) != _content(shelf, fresh):
+            span = f"entries {fresh.first} to {fresh.last}"
             self.problem = f"The cache of {span} is not what they lead to."
-        return not self.problem
 
     def latest(self, shelf: Shelf, upto: int | None) -> Cached | None:
         try:
@@ -93,7 +119,7 @@ class _ComparedShelves(Shelves):
 
 
 def _content(shelf: Shelf, cached: Cached) -> bytes:
-    return zlib.decompress(cached.payload) if shelf == "state" else cached.payload
+    return zlib.decompress(cached.payload) if shelf in ("state", "head") else cached.payload
 
 
 class _Audit(History):
@@ -102,13 +128,14 @@ class _Audit(History):
     def __init__(self, store: Store, sealed: bytes | None) -> None:
         super().__init__(store)
         self._shelves = self._compared = _ComparedShelves(store)
+        self._stored_head = self._compared.head()
         self._sealed = sealed
         self._verdict = Verdict()
 
     def run(self) -> Verdict:
         verdict = self._verdict
-        latest_cache = self._compared.latest("state", None)
-        self._start_from(State(), GENESIS)
+        caches = self._compared.latest("state", None), self._stored_head
+        self._start_from(OpenBlock(1), State(), GENESIS)
         try:
             self._catch_up("Verifying")
         except Damaged as error:
@@ -121,7 +148,7 @@ class _Audit(History):
                 "No entry has this seal: history was cut short or rewritten, or the seal is "
                 "another campaign's."
             )
-        elif not verdict.entries or (latest_cache and latest_cache.last > verdict.entries):
+        elif not verdict.entries or any(cache and cache.last > verdict.entries for cache in caches):
             verdict.entry = verdict.entries + 1
             verdict.problem = f"Entry {verdict.entry} is missing: history was cut short."
         elif self._compared.problem:
@@ -130,38 +157,48 @@ class _Audit(History):
 
     def _replay(self, page: Sequence[bytes]) -> None:
         verdict = self._verdict
-        for row, entry in zip(page, rows.decode(page, self.state.book.entries + 1), strict=True):
-            self._decide_again(entry, row)
+        claims = rows.decode_as(_Claim, page, self.state.book.entries + 1)
+        for row, claim in zip(page, claims, strict=True):
+            entry = self._decide_again(claim, row)
             rows.close(self.state, entry)
             self._index(entry, row)
-            for die in entry.dice:
-                if die.by == "table":
+            for _, _, _, by, draw in claim.dice:
+                if by == "table":
                     verdict.table_dice += 1
-                elif die.draw:
+                elif draw:
                     verdict.provable_dice += 1
                 else:
                     verdict.unprovable_dice += 1
             if self._sealed and self.digest.startswith(self._sealed):
                 verdict.sealed_at = entry.number
+            if self._stored_head and self._stored_head.last == entry.number:
+                self._compared.compare(
+                    "head", self._stored_head, self._open.as_head(self.state, self.digest)
+                )
 
-    def _decide_again(self, entry: Entry, row: bytes) -> None:
-        skipped = 0
-        if entry.draws:
-            skips = (event for event in entry.events if type(event) is DrawsSkipped)
-            skipped = sum(max(event.last - event.first + 1, 0) for event in skips)
-            self._verdict.skipped_draws += skipped
-        stamp = Stamp(entry.id, entry.time, entry.nonce, entry.seed or "", skipped)
+    def _decide_again(self, claim: _Claim, row: bytes) -> Entry:
+        dice = _RecordedDice(claim)
+        stamp = Stamp(claim.id, claim.time, claim.nonce, claim.seed, claim.draws)
+        if (claim.number == 1) != (claim.command == "campaign"):
+            raise Damaged(claim.number, "is out of place: only the first begins the campaign")
         try:
-            again = compose(self, command_of(entry), _RecordedDice(entry), stamp)
-            if rows.serialize(again) == rows.body_of(row):
-                return
-            again.rules = entry.rules if 0 < entry.rules < again.rules else again.rules
-            fault = self._difference(entry, again)
-            if fault is None:
-                return
-            self.unapply()
+            datetime.fromisoformat(claim.time)
+            again = compose(self, command_of(claim), dice, stamp)
         except (Refused, BadUsage, ValueError) as error:
-            fault = f"breaks the rules ({str(error).splitlines()[0].rstrip('.')})"
+            cause = str(error).partition("\n")[0].rstrip(".")
+            return self._excused(rows.decode([row], claim.number)[0], f"breaks the rules ({cause})")
+        self._verdict.skipped_draws += again.draws - dice.draws
+        if rows.serialize(again) == rows.body_of(row):
+            return again
+        (entry,) = rows.decode([row], claim.number)
+        again.rules = entry.rules if 0 < entry.rules < again.rules else again.rules
+        if fault := self._difference(entry, again):
+            self.unapply()
+            return self._excused(entry, fault)
+        return entry
+
+    def _excused(self, entry: Entry, fault: str) -> Entry:
+        """An entry that these rules would decide otherwise stands only if older ones decided it."""
         if entry.rules > rows.RULES:
             raise Damaged(entry.number, "claims newer rules than this version has")
         if not 0 < entry.rules < rows.RULES:
@@ -170,6 +207,7 @@ class _Audit(History):
         for event in entry.events:
             event.apply(self.state)
         self.state.agenda = None
+        return entry
 
     def _difference(self, entry: Entry, again: Entry) -> str | None:
         """Other bytes may still mean the same, for instance after a library upgrade."""

@@ -21,10 +21,11 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def no_ambient_campaign(monkeypatch):
+def no_ambient_campaign(monkeypatch, tmp_path_factory):
     for name in [name for name in os.environ if name.startswith("HEATLEDGER_")]:
         if not name.startswith("HEATLEDGER_TEST"):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("HEATLEDGER_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from ledger.errors import Refused
 from ledger.kit.common_events import Added
 from ledger.kit.events import Event
 from ledger.kit.forms import Form
-from ledger.kit.params import Arg, FaceCodec, Faces, Opt, params_of
+from ledger.kit.params import ONE_FACE, Arg, FaceCodec, Faces, Opt, params_of
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 from ledger.kit.turn import Turn
@@ -48,12 +48,11 @@ class Command(Form):
 
     def faces(self) -> dict[str, list[int | None]]:
         """The table's faces, by die."""
-        values = self.__dict__
-        return {
-            name: list(codec.read(values[field]))
-            for field, name, codec in face_options(type(self))
-            if values[field] is not None and values[field] != ()
-        }
+        values, faces = self.__dict__, {}
+        for field, name, codec in face_options(type(self)):
+            if (value := values[field]) or value == 0:
+                faces[name] = [value] if codec is ONE_FACE else list(codec.read(value))
+        return faces
 
     def with_faces(self, faces: Mapping[str, Faces]) -> Self:
         """The same command with these faces, and no others."""

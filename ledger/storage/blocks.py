@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from ledger.errors import StorageError
 from ledger.kit.state import State
 from ledger.kit.wording import fold
-from ledger.storage.entry import Entry
-from ledger.storage.snapshot import freeze
+from ledger.storage.entry import Entry, Facts
+from ledger.storage.snapshot import freeze, thaw
 from ledger.storage.store import Store
 
-Shelf = Literal["state", "marks", "mentions"]
+Shelf = Literal["state", "marks", "mentions", "head"]
 SHELVES: tuple[Shelf, ...] = ("state", "marks", "mentions")
 
 LAYOUT = 1
@@ -53,7 +53,7 @@ class OpenBlock:
         self._bytes = 0
         self._session = 0
 
-    def add(self, entry: Entry, size: int) -> bool:
+    def add(self, entry: Entry | Facts, size: int) -> bool:
         """Whether the block is now full."""
         self._ids.append(entry.id)
         self._things.update(entry.about)
@@ -68,18 +68,18 @@ class OpenBlock:
         self._bytes += size
         return len(self._ids) >= BLOCK_ENTRIES or self._bytes >= BLOCK_BYTES
 
-    def _extend_session(self, entry: Entry) -> None:
+    def _extend_session(self, entry: Entry | Facts) -> None:
         """A session's mark holds its first and last entry in the block."""
         if entry.session != self._session:
             self._session = entry.session
             self._span = self.marks.setdefault(f"session {entry.session}", [entry.number, 0])
         self._span[1] = entry.number
 
-    def _mark_correction(self, entry: Entry) -> None:
+    def _mark_correction(self, entry: Entry | Facts) -> None:
         for event in entry.events:
             if key := event.mark():
                 self.marks[key].append(entry.number)
-        for revision in entry.revisions:
+        for revision in entry.revisions or ():
             if revision.label and revision.change in ("replaced", "inserted"):
                 self.marks[f"label {fold(revision.label)}"].append(revision.number)
 
@@ -94,6 +94,21 @@ class OpenBlock:
             shelf: Cached(self.first, state.book.entries, digest, payload)
             for shelf, payload in zip(SHELVES, payloads, strict=True)
         }
+
+    def as_head(self, state: State, digest: bytes) -> Cached:
+        """The present state and this block, so that the next process need replay nothing."""
+        index = self.marks, self._ids, sorted(self._things), sorted(self._events), self._bytes
+        payload = zlib.compress(b"%s\n%s" % (to_json(index), freeze(state)), 1)
+        return Cached(self.first, state.book.entries, digest, payload)
+
+    @classmethod
+    def from_head(cls, head: Cached) -> tuple["OpenBlock", State]:
+        index, _, frozen = zlib.decompress(head.payload).partition(b"\n")
+        block = cls(head.first)
+        marks, block._ids, things, events, block._bytes = from_json(index)
+        block.marks.update(marks)
+        block._things, block._events = set(things), set(map(tuple, events))
+        return block, thaw(frozen)
 
 
 class Shelves:
@@ -128,6 +143,20 @@ class Shelves:
             for last, value in found:
                 yield unpack(shelf, last, value)
             upto, page = found[-1][0] - 1, min(page * 8, 512)
+
+    def head(self) -> Cached | None:
+        """There is one head, so it is always filed under 0."""
+        for _, value in self._store.cached("head", None, 1):
+            with suppress(StaleCache):
+                first, _, digest, payload = unpack("head", 0, value)
+                last, _, payload = payload.partition(b" ")
+                return Cached(first, int(last), digest, payload)
+        return None
+
+    def save_head(self, head: Cached) -> None:
+        filed = head._replace(last=0, payload=b"%d %s" % (head.last, head.payload))
+        with suppress(StorageError):
+            self._store.cache([("head", 0, pack("head", filed))])
 
     def save(self) -> None:
         """Best effort: a campaign that is read-only or busy keeps its blocks in memory."""

@@ -2,14 +2,14 @@
 
 from binascii import hexlify
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, reduce
 from hashlib import sha256
 from operator import or_
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import Field, GetPydanticSchema, TypeAdapter, ValidationError
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 import ledger.corrections.events
 import ledger.fair_dice
@@ -22,6 +22,7 @@ from ledger.kit.state import State
 FORMAT = 1
 RULES = 1
 """Raised whenever a command would be decided differently than before."""
+S = TypeVar("S")
 GENESIS = b"0" * 64
 
 # A row is one line of JSON: {"digest":"<64 hex digits>","entry":<the bytes that were hashed>}
@@ -74,17 +75,41 @@ class Entry(Step):
     nonce: str
     draws: int = 0  # how many provable draws it used up
     seed: str | None = None  # set with a commitment; no view shows it
-    revisions: Sequence[Revision] = field(default=())
+    revisions: Sequence[Revision] = ()
 
 
-def advance(state: State, entry: Entry) -> None:
+@dataclass(slots=True)
+class Relabelling:
+    number: int
+    change: str
+    label: str | None = None
+
+
+@dataclass(slots=True)
+class Facts:
+    """The part of an entry that replay needs, which is quicker to read than the whole."""
+
+    number: int
+    id: str
+    command: str
+    events: list[AnyEvent]
+    about: list[int]
+    format: int
+    session: int = 0
+    label: str | None = None
+    draws: int = 0
+    seed: str | None = None
+    revisions: list[Relabelling] | None = None
+
+
+def advance(state: State, entry: Entry | Facts) -> None:
     """Replay one entry."""
     for event in entry.events:
         event.apply(state)
     close(state, entry)
 
 
-def close(state: State, entry: Entry) -> None:
+def close(state: State, entry: Entry | Facts) -> None:
     """The bookkeeping after an entry's events are applied."""
     book = state.book
     book.entries = entry.number
@@ -97,8 +122,8 @@ def close(state: State, entry: Entry) -> None:
 
 
 @cache
-def adapter() -> TypeAdapter[list[Entry]]:
-    return TypeAdapter(list[Entry])
+def adapter(shape: type = Entry) -> TypeAdapter[list[Any]]:
+    return TypeAdapter(list[shape])  # type: ignore[valid-type]
 
 
 def digest_of(row: bytes) -> bytes:
@@ -123,7 +148,38 @@ def sound_rows(previous: bytes, rows: Sequence[bytes]) -> int:
 
 
 def serialize(entry: Entry) -> bytes:
-    return adapter().serializer.to_json([entry], exclude_none=True)[1:-1]
+    """From plain dicts, which takes half the time of the adapter and needs no schema built."""
+    plain = _plain(entry)
+    plain["format"], plain["rules"] = entry.format, entry.rules
+    plain["time"], plain["nonce"] = entry.time, entry.nonce
+    if entry.draws:
+        plain["draws"] = entry.draws
+    if entry.seed:
+        plain["seed"] = entry.seed
+    if entry.revisions:
+        plain["revisions"] = [
+            _plain(each) | {"change": each.change, "before": each.before, "unused": each.unused}
+            for each in entry.revisions
+        ]
+    return to_json(plain)
+
+
+def _plain(step: Step) -> dict[str, Any]:
+    plain = {
+        "number": step.number,
+        "id": step.id,
+        "command": step.command,
+        "arguments": step.arguments,
+        "dice": list(map(tuple, step.dice)),
+        "events": list(map(vars, step.events)),
+        "about": step.about,
+        "elapsed": step.elapsed,
+    }
+    if step.session:
+        plain["session"] = step.session
+    if step.label or step.note or step.secret:
+        plain |= {"label": step.label, "note": step.note, "secret": step.secret}
+    return plain
 
 
 def encode(previous: bytes, entry: Entry) -> bytes:
@@ -132,12 +188,20 @@ def encode(previous: bytes, entry: Entry) -> bytes:
 
 def decode(rows: Sequence[bytes], first: int) -> list[Entry]:
     """Rows that are numbered from `first`."""
+    return decode_as(Entry, rows, first)
+
+
+def decode_as(shape: type[S], rows: Sequence[bytes], first: int) -> list[S]:
+    """`shape` is a dataclass with some of an entry's fields, `number` and `format` among them."""
+    reader = adapter(cast(type, shape))
     try:
-        entries = adapter().validate_json(b"[%s]" % b",".join([row[_BODY] for row in rows]))
+        entries = reader.validate_json(b"[%s]" % b",".join([row[_BODY] for row in rows]))
     except ValidationError as error:
         if len(rows) == 1:
             raise _unreadable(first, rows[0], error) from None
-        return [decode([row], number)[0] for number, row in enumerate(rows, first)]
+        return [decode_as(shape, [row], number)[0] for number, row in enumerate(rows, first)]
+    if len(entries) != len(rows):
+        raise Damaged(first, "cannot be read")
     for number, entry in enumerate(entries, first):
         if entry.format != FORMAT:
             raise NewerFormat(f"Entry {number} has format {entry.format}")

@@ -13,7 +13,7 @@ from ledger.kit.state import State
 from ledger.progress import report
 from ledger.storage import entry as rows
 from ledger.storage.blocks import Cached, OpenBlock, Shelf, Shelves, StaleCache
-from ledger.storage.entry import GENESIS, Damaged, Entry
+from ledger.storage.entry import GENESIS, Damaged, Entry, Facts
 from ledger.storage.snapshot import thaw
 from ledger.storage.store import Store
 
@@ -42,25 +42,47 @@ class History:
         if self._staged:
             return
         if not self._loaded:
-            try:
-                self._start_from(*self._checkpoint(None))
-            except StaleCache:
-                self.rebuild()
+            self._load()
         self._catch_up()
+
+    def _load(self) -> None:
+        head = self._shelves.head()
+        try:
+            block = next(self._shelves.backwards("state"), None)
+            if head and head.first == (block.last if block else 0) + 1 and self._holds(head):
+                self._start_from(*OpenBlock.from_head(head), head.digest)
+                self._head = head.last
+            else:
+                state, digest = self._checkpoint(None)
+                self._start_from(OpenBlock(state.book.entries + 1), state, digest)
+        except StaleCache:
+            self.rebuild()
+
+    def _holds(self, cached: Cached) -> bool:
+        return cached.digest == self.digest_at(cached.last)
+
+    def close(self) -> None:
+        """Leave the state for the next process, and close the store."""
+        if self._loaded and not self._staged and self._stored != self._head:
+            self._shelves.save_head(self._open.as_head(self.state, self.digest))
+        self._loaded = False
+        self.store.close()
 
     def rebuild(self) -> None:
         """Throw away every cache and replay from the first entry."""
         with suppress(StorageError):
             self.store.drop_caches()
         self._shelves = Shelves(self.store)
-        self._start_from(State(), GENESIS)
+        self._start_from(OpenBlock(1), State(), GENESIS)
         self._catch_up()
 
-    def _start_from(self, state: State, digest: bytes) -> None:
-        self.state, self.digest = state, digest
+    def _start_from(self, block: OpenBlock, state: State, digest: bytes) -> None:
+        self._open, self.state, self.digest = block, state, digest
         self._stored = state.book.entries
-        self._open = OpenBlock(self._stored + 1)
         self._marks = None
+        self._head = 0
+        # The open block's latest entries, which `undo` would otherwise read again each time.
+        self._recent: list[Entry | Facts] = []
 
     def _catch_up(self, work: str = "Replaying") -> None:
         self._loaded = False
@@ -75,18 +97,20 @@ class History:
 
     def _replay(self, page: Sequence[bytes]) -> None:
         state = self.state
-        for row, entry in zip(page, rows.decode(page, state.book.entries + 1), strict=True):
+        entries = rows.decode_as(Facts, page, state.book.entries + 1)
+        for row, entry in zip(page, entries, strict=True):
             rows.advance(state, entry)
             self._index(entry, row)
         state.agenda = None
 
-    def _index(self, entry: Entry, row: bytes) -> None:
+    def _index(self, entry: Entry | Facts, row: bytes) -> None:
         self.digest = rows.digest_of(row)
+        self._recent.append(entry)
         if self._open.add(entry, len(row)):
             self._shelves.unsaved.append(self._open.close(self.state, self.digest))
             if self._marks is not None:
                 _merge(self._open.marks, self._marks)
-            self._open = OpenBlock(entry.number + 1)
+            self._open, self._recent = OpenBlock(entry.number + 1), []
 
     def stage(self, entry: Entry) -> None:
         """Add an entry whose events are already applied to `state`."""
@@ -94,6 +118,10 @@ class History:
         rows.close(self.state, entry)
         self._staged.append(row)
         self._index(entry, row)
+
+    @property
+    def latest_staged(self) -> bytes:
+        return self._staged[-1]
 
     def unapply(self) -> None:
         """Take back events that were applied to `state` for an entry that never came to be."""
@@ -163,8 +191,13 @@ class History:
     def state_at(self, number: int) -> State:
         """A state of the caller's own, as it was just after that entry."""
         state = self.checkpoint(number)
-        for entry in self.entries(state.book.entries + 1, number):
-            rows.advance(state, entry)
+        known = self._recent[0].number if self._recent else number + 1
+        for page in self.rows(state.book.entries + 1, min(number, known - 1)):
+            for facts in rows.decode_as(Facts, page, state.book.entries + 1):
+                rows.advance(state, facts)
+        for entry in self._recent:
+            if state.book.entries < entry.number <= number:
+                rows.advance(state, entry)
         return state
 
     def checkpoint(self, upto: int) -> State:
@@ -175,7 +208,7 @@ class History:
         block = next(self._shelves.backwards("state", upto), None)
         if block is None:
             return State(), GENESIS
-        if block.digest != self.digest_at(block.last):
+        if not self._holds(block):
             raise StaleCache
         return thaw(zlib.decompress(block.payload)), block.digest
 
