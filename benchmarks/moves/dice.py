@@ -1,0 +1,18 @@
+_ROLLS = ["2d6+1", "d20+5", "4d6kh3", "d8!", "(d8!,d6!)kh1", "4dF+2", "d%", "6d10>=8"]
+
+
+def setup(cast):
+    return [f"track add Luck{cast} --start 3"]
+
+
+def move(rng, cast, get):
+    by = rng.choice(["", f" --by Luck{cast}", " --by Quimby --guest"])
+    if rng.random() < 0.6:
+        return f"roll {rng.choice(_ROLLS)}{by}"
+    given = [
+        f"2d6+1 --faces {rng.randint(1, 6)},{rng.randint(1, 6)}",
+        f"2d6!kh1 --faces 6,{rng.randint(1, 5)}",
+        f"4dF --faces {','.join(rng.choices('+-0', k=4))}",
+        f"d% --faces {rng.randint(0, 9)}0,{rng.randint(0, 9)}",
+    ]
+    return f"roll {rng.choice(given)}{by}"

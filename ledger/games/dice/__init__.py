@@ -1,0 +1,5 @@
+"""Free rolls in the usual dice notation, for any game."""
+
+from ledger.kit.game import Game, register
+
+register(Game(title="Dice", package=__name__, verbs=("roll",)))

@@ -1,0 +1,111 @@
+"""`roll`."""
+
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field
+
+from ledger import limits
+from ledger.errors import Refused
+from ledger.games.dice import result
+from ledger.games.dice.events import Rolled
+from ledger.games.dice.faces import read_faces, write_faces
+from ledger.games.dice.rendering import working
+from ledger.games.dice.syntax import Node, dice_in
+from ledger.kit.commands import Command
+from ledger.kit.events import Event
+from ledger.kit.params import MANY_FACES, Arg, Faces, Opt, Spelling
+from ledger.kit.state import State
+from ledger.kit.things import CAMPAIGN, Thing
+from ledger.kit.turn import Turn
+from ledger.kit.values import Name, Text
+from ledger.kit.wording import fold
+
+__all__ = ["Roll"]
+
+# How alike a name and a thing's must be to count as a slip: one wrong letter in three.
+_LIKENESS = 0.66
+
+
+def _words(value: Any) -> Any:
+    listed = value if isinstance(value, list | tuple) else str(value).split(",")
+    return [str(word).strip() for word in listed]
+
+
+_FaceWords = Annotated[
+    tuple[str, ...],
+    Field(max_length=2 * limits.DICE),
+    BeforeValidator(_words),
+    Spelling("LIST", ",".join),
+]
+
+
+class Roll(Command):
+    """Record any roll: 2d6+1, 4d6kh3, d8!, 4dF, d%, 6d10>=8, (d8!,d6!)kh1.
+
+    `!` aces. kh and kl keep the highest or lowest dice, dh and dl drop them. A comparison counts
+    the dice that meet it.
+    """
+
+    words = "roll"
+    example = "roll 4d6kh3 --faces 6,2,5,3 --by Kira"
+
+    expression: Annotated[Text, Arg("The dice.", "EXPR")]
+    faces_: Annotated[
+        _FaceWords,
+        Opt("The table's faces from left to right, each ace after its die.", faces=MANY_FACES),
+    ] = ()
+    by: Annotated[Name | None, Opt("Who rolls: a thing, or any other name.", names=Thing)] = None
+    guest: Annotated[bool, Opt("--by is no slip, though it is much like a thing's name.")] = False
+
+    def tree(self) -> Node:
+        # Reading the log must not pay for the parser.
+        from ledger.games.dice.parsing import parse
+
+        return parse(self.expression)
+
+    def faces(self) -> dict[str, list[int | None]]:
+        if not self.faces_:
+            return {}
+        return {result.OPTION: list(read_faces(self.faces_, list(dice_in(self.tree()))))}
+
+    def with_faces(self, faces: Mapping[str, Faces]) -> Self:
+        """A list has no gaps, so it ends before the first die that is left to the ledger."""
+        given = [face for face in takewhile(bool, faces.get(result.OPTION, ())) if face]
+        words = tuple(write_faces(given, list(dice_in(self.tree())))) if given else ()
+        return self.model_copy(update={"faces_": words})
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        tree, roller = self.tree(), self._roller(turn)
+        rolled = result.roll(tree, turn.dice)
+        yield Rolled(
+            thing=roller.id if roller else CAMPAIGN,
+            expression=" ".join(self.expression.split()),
+            working=working(rolled),
+            total=rolled.total,
+            guest=None if roller else self.by,
+        )
+
+    def _roller(self, turn: Turn) -> Thing | None:
+        if self.by is None:
+            return None
+        if turn.state.named(self.by):
+            return turn.find(self.by, Thing)
+        if not self.guest:
+            _refuse_slip(self.by, turn.state)
+        return None
+
+
+def _refuse_slip(name: str, state: State) -> None:
+    """A hidden thing's name, mistyped, would put its roll before the players."""
+    from difflib import get_close_matches
+
+    names = {fold(thing.name): thing.name for thing in state.all(Thing) if thing.id != CAMPAIGN}
+    typed = fold(name)
+    parts_of_names = [known for known in names if typed in known.split()]
+    if close := get_close_matches(typed, names, cutoff=_LIKENESS) or parts_of_names[:3]:
+        meant = " or ".join(names[known] for known in close)
+        raise Refused(
+            f"Nothing is called {name!r}. Did you mean {meant}?\nFor someone else, add --guest."
+        )

@@ -1,0 +1,72 @@
+"""The words of `--faces`. What a word means depends on the die that it falls to."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from ledger.errors import Refused
+from ledger.games.dice.syntax import FATE_FACES, Die
+from ledger.kit.values import read_percentile
+
+_FATE_WORDS = {"-": 1, "-1": 1, "−": 1, "–": 1, "0": 2, "+": 3, "+1": 3, "1": 3}
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+def read_faces(words: Sequence[str], dice: Sequence[Die]) -> list[int]:
+    """One word to a die. If that does not fit, percentile dice are tens and units."""
+    with suppress(Refused):
+        return _read_all(words, dice, in_pairs=False)
+    return _read_all(words, dice, in_pairs=True)
+
+
+def write_faces(faces: Iterable[int], dice: Sequence[Die]) -> Iterator[str]:
+    """Words that `read_faces` turns back into these faces."""
+    left = deque(faces)
+    for die in dice:
+        while left:
+            face = left.popleft()
+            yield FATE_FACES[face - 1] if die.fate else str(face)
+            if not _aces(die, face):
+                break
+
+
+def _aces(die: Die, face: int) -> bool:
+    return die.aces and face == die.sides
+
+
+def _read_all(words: Sequence[str], dice: Sequence[Die], in_pairs: bool) -> list[int]:
+    left, faces = deque(words), []
+    for die in dice:
+        while left:
+            pair = _take_pair(left) if in_pairs and die.sides == 100 else None
+            faces.append(pair or _face(left.popleft(), die))
+            if not _aces(die, faces[-1]):
+                break
+    if left:
+        raise Refused(
+            f"--faces gives a face too many: no die is left for {left[0][:20]!r}.\n"
+            "Give one face for each die, and one more after each ace."
+        )
+    return faces
+
+
+def _take_pair(left: deque[str]) -> int | None:
+    with suppress(ValueError, IndexError):
+        face: int = read_percentile(f"{left[0]},{left[1]}")
+        left.popleft()
+        left.popleft()
+        return face
+    return None
+
+
+def _face(word: str, die: Die) -> int:
+    if die.fate and word in _FATE_WORDS:
+        return _FATE_WORDS[word]
+    if die.fate:
+        raise Refused(f"A Fate die cannot show {word[:20]!r}.\nIts faces are +, - and 0.")
+    number = int(word) if _NUMBER.fullmatch(word) else -1
+    face: int = read_percentile(number) if die.sides == 100 else number
+    if not 1 <= face <= die.sides:
+        raise Refused(f"A d{die.sides} cannot show {word[:20]!r}.\nCheck --faces.")
+    return face
