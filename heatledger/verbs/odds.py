@@ -1,0 +1,90 @@
+from collections.abc import Collection
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from heatledger import catalog
+from heatledger.campaign import Campaign
+from heatledger.questions import Query
+from ledger.deciding import decide
+from ledger.errors import BadUsage, Refused
+from ledger.kit.commands import Command
+from ledger.kit.dice import Dice, Die
+from ledger.kit.game import GAMES
+from ledger.kit.looks import At
+from ledger.kit.odds import Odds
+from ledger.kit.params import Arg
+from ledger.kit.state import State
+from ledger.kit.turn import Turn
+from ledger.storage import snapshot
+from ledger.syntax.parse import read_values
+from ledger.timeline import Timeline
+from projections.odds import odds_table
+
+
+class ShowOdds(Query):
+    """Show the exact chances of an action's outcomes. Nothing is rolled or written.
+
+    Type the action as you would to do it. Faces that you give count as rolled already.
+    """
+
+    words = "odds"
+    example = "odds grid intrude Nyx Turret --hardline"
+
+    command: Annotated[tuple[str, ...], Field(min_length=1), Arg("The action.", rest=True)]
+    at: At = None
+
+    def answer(self, campaign: Campaign) -> Odds:
+        if not self.command[0].isalpha():
+            dice = " ".join(self.command)[:60]
+            raise BadUsage(f"odds needs a command.\nFor dice alone: odds roll {dice}")
+        form, words = catalog.choose(self.command)
+        if not issubclass(form, Command):
+            raise BadUsage(f"{form.words} is no action.\nExample: {self.example}")
+        game = _odds_module(form)
+        values, _ = read_values(form, words)
+        if hasattr(game, "fill_in"):
+            values = game.fill_in(form, values)
+        command = form.model_validate(values)
+        past = campaign.timeline(self.at)
+        state = past.state()
+        # A try on a copy refuses just what the action would, whichever way its dice fell.
+        decide(command, _turn(snapshot.copy(state), past), _any_face)
+        turn = _turn(state, past)
+        turn.dice = Dice(command.faces(), _any_face)
+        odds: Odds = game.odds(command, turn)
+        return odds
+
+    def tell(self, answer: Odds) -> str:
+        return odds_table(answer)
+
+    def data(self, answer: Odds) -> Any:
+        rows = [
+            {
+                "label": row.label,
+                "is_mean": row.is_mean,
+                "values": [float(value) for value in row.values],
+                "exact": [str(value) for value in row.values],
+            }
+            for row in answer.rows
+        ]
+        return vars(answer) | {"rows": rows}
+
+
+def _odds_module(form: type[Command]) -> ModuleType:
+    for game in GAMES:
+        if form.words.split()[0] in game.verbs and find_spec(f"{game.package}.odds"):
+            return import_module(f"{game.package}.odds")
+    raise Refused(f"{form.words} has no odds.\nName an action that rolls: {ShowOdds.example}")
+
+
+def _turn(state: State, past: Timeline) -> Turn:
+    return Turn(state, past.last + 1, past, secret=False)
+
+
+def _any_face(name: str, sides: int, without: Collection[int]) -> Die:
+    face = next(face for face in range(1, sides + 1) if face not in without)
+    return Die(name, sides, face, "ledger")

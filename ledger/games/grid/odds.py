@@ -1,0 +1,237 @@
+"""Exact chances of a search, an intrusion or a Script."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import icepool  # type: ignore[import-untyped]
+
+from ledger.errors import Refused
+from ledger.games.grid import rules
+from ledger.games.grid.commands.attacks import AttackCommand, Find, Intrude, Use
+from ledger.games.grid.conflict import Attack, BonusDie, Defense, Test, test_of
+from ledger.games.grid.things import Runner, Script
+from ledger.kit.commands import Command
+from ledger.kit.odds import Chance, Odds
+from ledger.kit.state import State
+from ledger.kit.turn import Turn
+from ledger.kit.wording import count
+
+MOST_DICE = 12
+"""Bonus Dice in one attack, both sides together."""
+
+
+class Tested(NamedTuple):
+    success: bool
+    hits: int
+    complication: bool
+
+
+class Outcome(NamedTuple):
+    success: bool
+    net: int
+    heat: int
+
+
+class Line(NamedTuple):
+    """A row of the table: what it measures of one outcome."""
+
+    label: str
+    measure: Callable[[Any], int]
+    is_mean: bool = False
+
+
+def fill_in(form: type[Command], values: dict[str, Any]) -> dict[str, Any]:
+    """Every Aggression level is shown, so none need be typed, unless its die is rolled already."""
+    return {"aggression": 1} | values if form is Intrude and "die" not in values else values
+
+
+def odds(command: Command, turn: Turn) -> Odds:
+    match command:
+        case Find():
+            return _search(command, turn)
+        case Intrude():
+            return _intrusion(command, turn)
+        case Use():
+            return _script(command, turn)
+    raise Refused(f"{command.words} rolls no dice.\nOdds are for grid find, intrude and use.")
+
+
+def _search(command: Find, turn: Turn) -> Odds:
+    test = test_of(turn.find(command.runner, Runner), command.target, {}, turn.state)
+    tests = _test(test, command.roll)
+    lines = [
+        Line("Success", lambda test: test.success),
+        *_at_least("Hit", lambda test: test.hits, [tests]),
+        Line("Complication", lambda test: test.complication),
+    ]
+    title = f"{test.runner.name} searches with {command.skill.title()}, against {test.target}."
+    return Odds(title, ["Chance"], _rows(lines, [tests]))
+
+
+def _intrusion(command: Intrude, turn: Turn) -> Odds:
+    levels = list(rules.AGGRESSION_DIE) if command.die is None else [command.aggression]
+    attacks = [command.model_copy(update={"aggression": level}).attack(turn) for level in levels]
+    columns = [_outcomes(attack, command) for attack in attacks]
+    runner, device, state = attacks[0].test.runner, attacks[0].device, turn.state
+    held = runner.keys(state, device.id)
+
+    def keys(outcome: Outcome) -> int:
+        hacked = rules.hacked_keys(runner.hacked.get(device.id, 0), outcome.net)
+        legitimate = runner.legitimate.get(device.id, 0)
+        return rules.keys_that_count(legitimate, hacked, state.rule("grid.keys"))
+
+    lines = [
+        Line("Test succeeds", lambda outcome: outcome.success),
+        *(
+            Line(
+                f"At least {count(least, 'Key')} ({rules.KEY_NAMES[least]})", _reaches(keys, least)
+            )
+            for least in range(held + 1, rules.MOST_HACKED_KEYS + 1)
+        ),
+        Line("Mean Keys gained", lambda outcome: keys(outcome) - held, is_mean=True),
+        *_heat_lines(runner, columns),
+    ]
+    return Odds(
+        f"{runner.name} hacks {device.name}{_against(attacks[0], command)}, by Aggression.",
+        [f"{level} (d{rules.AGGRESSION_DIE[level]})" for level in levels],
+        _rows(lines, columns),
+        f"Now: {count(held, 'Key')}. {_heat_now(runner)}",
+    )
+
+
+def _script(command: Use, turn: Turn) -> Odds:
+    attack, script = command.attack(turn), turn.find(command.script, Script)
+    runner, device, columns = attack.test.runner, attack.device, [_outcomes(attack, command)]
+    lines = [
+        Line("Test succeeds", lambda outcome: outcome.success),
+        Line("Takes effect", lambda outcome: _works(script, outcome, turn.state)),
+    ]
+    remark = ""
+    if script.damage is not None:
+        lines += _damage_lines(script, attack, turn.state)
+        remark = f"{device.name}'s Health is {device.health} of {device.full_health}. "
+    if script.aggression:
+        lines += _heat_lines(runner, columns)
+        remark += _heat_now(runner)
+    title = f"{runner.name} uses {script.name} on {device.name}{_against(attack, command)}."
+    return Odds(title, ["Chance"], _rows(lines, columns), remark)
+
+
+def _works(script: Script, outcome: Outcome, state: State) -> bool:
+    if not script.aggression:
+        return outcome.success
+    return rules.takes_effect(outcome.success, outcome.net, state.rule("grid.zero-net-hits"))
+
+
+def _damage_lines(script: Script, attack: Attack, state: State) -> list[Line]:
+    device = attack.device
+    shielding = rules.effective_shielding(device.shielding, script.penetration)
+
+    def damage(outcome: Outcome) -> int:
+        worked = _works(script, outcome, state)
+        return rules.final_damage(script.damage or 0, outcome.net, shielding) if worked else 0
+
+    def condition(outcome: Outcome) -> rules.Condition:
+        return rules.condition(max(device.health - damage(outcome), 0), device.full_health)
+
+    return [
+        Line("Deals damage", _reaches(damage, 1)),
+        Line("Mean damage", damage, is_mean=True),
+        Line("Leaves it Glitched", lambda outcome: condition(outcome) == "glitched"),
+        Line("Leaves it Bricked", lambda outcome: condition(outcome) == "bricked"),
+    ]
+
+
+def _heat_lines(runner: Runner, columns: Sequence[icepool.Die[Any]]) -> Iterator[Line]:
+    yield from _at_least("Heat", lambda outcome: outcome.heat, columns, plural="Heat")
+    yield Line("Mean Heat gained", lambda outcome: outcome.heat, is_mean=True)
+    already = runner.intruding and runner.detected
+    yield Line(
+        "Detected",
+        lambda outcome: rules.is_detected(runner.heat + outcome.heat, runner.threshold, already),
+    )
+
+
+def _heat_now(runner: Runner) -> str:
+    already = ", and this intrusion is detected already" * (runner.intruding and runner.detected)
+    return f"{runner.name}'s Heat is {runner.heat} of {runner.threshold}{already}."
+
+
+def _against(attack: Attack, command: AttackCommand) -> str:
+    return "" if command._stated() else f" against {attack.test.target}"
+
+
+def _at_least(
+    noun: str, measure: Callable[[Any], int], columns: Sequence[icepool.Die[Any]], plural: str = ""
+) -> Iterator[Line]:
+    most = max(measure(outcome) for column in columns for outcome in column)
+    for least in range(1, most + 1):
+        yield Line(f"At least {count(least, noun, plural)}", _reaches(measure, least))
+
+
+def _reaches(measure: Callable[[Any], int], least: int) -> Callable[[Any], int]:
+    return lambda outcome: measure(outcome) >= least
+
+
+def _rows(lines: Iterable[Line], columns: Sequence[icepool.Die[Any]]) -> list[Chance]:
+    return [
+        Chance(
+            label, [Fraction(column.map(measure, star=False).mean()) for column in columns], mean
+        )
+        for label, measure, mean in lines
+    ]
+
+
+def _die(sides: int, face: int | None) -> icepool.Die[int]:
+    return icepool.d(sides) if face is None else icepool.Die([face])
+
+
+def _tested(hits: int | None, complication: bool) -> Tested:
+    return Tested(hits is not None, hits or 0, complication)
+
+
+def _test(test: Test, face: int | None) -> icepool.Die[Any]:
+    return _die(100, face).map(
+        lambda roll: _tested(rules.hits_of_roll(roll, test.target), roll in rules.COMPLICATIONS)
+    )
+
+
+def _bonus_hits(dice: Iterable[BonusDie], command: AttackCommand) -> icepool.Die[int]:
+    """Their Hits together. Given faces go to the dice of their option in turn."""
+    given = command.faces()
+    hits: icepool.Die[int] = icepool.Die([0])
+    for die in dice:
+        face = given[die.option].pop(0) if given.get(die.option) else None
+        hits += _die(die.sides, face).map(rules.bonus_hits)
+    return hits
+
+
+def _defense_hits(defense: Defense, command: AttackCommand) -> icepool.Die[int]:
+    hits = _bonus_hits(defense.dice, command) + defense.flat
+    if defense.defender:
+        hits += _test(defense.defender, command.defender_roll).map(lambda test: test.hits)
+    return hits
+
+
+def _outcomes(attack: Attack, command: AttackCommand) -> icepool.Die[Any]:
+    if len(attack.dice) + len(attack.defense.dice if attack.defense else ()) > MOST_DICE:
+        raise Refused(f"Odds are worked out for at most {MOST_DICE} Bonus Dice.\nLeave some out.")
+
+    def hits_of(*roles: str) -> icepool.Die[int]:
+        return _bonus_hits((die for die in attack.dice if die.role in roles), command)
+
+    def attacked(test: Tested, aggression: int, hot: int, cold: int) -> Outcome:
+        hits = rules.attack_hits(test.hits if test.success else None, aggression + hot, cold)
+        return Outcome(test.success, hits, aggression + test.complication * rules.COMPLICATION_HEAT)
+
+    def defended(outcome: Outcome, defense: int) -> Outcome:
+        return outcome._replace(net=rules.net_hits(outcome.net, defense))
+
+    stated = command._stated()
+    test = icepool.Die([_tested(*stated)]) if stated else _test(attack.test, command.roll)
+    bonuses = hits_of("aggression"), hits_of("bonus", "hot"), hits_of("cold")
+    outcomes = icepool.map(attacked, test, *bonuses, star=False)
+    if attack.defense:
+        return icepool.map(defended, outcomes, _defense_hits(attack.defense, command), star=False)
+    return outcomes

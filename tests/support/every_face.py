@@ -1,0 +1,43 @@
+"""Playing an action once for each way that its dice can fall."""
+
+from fractions import Fraction
+from math import prod
+from typing import NamedTuple
+
+from ledger.catalog import parse_command
+from ledger.deciding import decide
+from ledger.kit.dice import Die
+from ledger.kit.turn import Turn
+from ledger.storage import snapshot
+
+
+class Play(NamedTuple):
+    chance: Fraction
+    events: list
+    state: object
+
+    def event(self, type):
+        return next((event for event in self.events if event.type == type), None)
+
+
+def play_every_face(campaign, line):
+    """For dice that do not ace. The campaign stays as it is."""
+    command = parse_command(line)
+    with campaign.reading():
+        past = campaign.timeline()
+        frozen = snapshot.freeze(past.state())
+    plays, beginnings = [], [[]]
+    while beginnings:
+        begun, faces, sizes = beginnings.pop(), [], []
+
+        def source(name, sides, without, begun=begun, faces=faces, sizes=sizes):
+            if len(faces) >= len(begun):
+                beginnings.extend([*faces, other] for other in range(2, sides + 1))
+            faces.append(begun[len(faces)] if len(faces) < len(begun) else 1)
+            sizes.append(sides)
+            return Die(name, sides, faces[-1], "ledger")
+
+        turn = Turn(snapshot.thaw(frozen), past.last + 1, past, secret=False)
+        decide(command, turn, source)
+        plays.append(Play(Fraction(1, prod(sizes)), turn.events, turn.state))
+    return plays
