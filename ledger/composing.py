@@ -36,6 +36,9 @@ def compose(history: History, command: Command, dice: LedgerDice, stamp: Stamp) 
         if turn.events:
             history.unapply()
         raise
+    finally:
+        # The turn holds the dice. Without this cycle, bulk work needs no garbage collection.
+        del dice.turn
     world, draws, seed = state.world, max(dice.draws, stamp.draws), None
     if draws > dice.draws:
         happen([DrawsSkipped(first=book.draws + dice.draws + 1, last=book.draws + draws)], turn)

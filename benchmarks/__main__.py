@@ -1,0 +1,27 @@
+"""`python -m benchmarks` prints every speed as a ratio, side by side with what it is held to."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from benchmarks import latency, throughput
+
+
+@click.command(help=__doc__)
+@click.option("--bulk", default=300_000, help="Events for the throughput rows; 0 skips them.")
+@click.option("--long", default=1_000_000, help="Events of the long campaign; 0 skips its rows.")
+def main(bulk, long):
+    click.echo("| What | Against | Ours | That | Ratio | Goal |\n|---|---|--:|--:|--:|---|")
+    with TemporaryDirectory() as folder:
+        os.environ["HEATLEDGER_CACHE"] = folder
+        for part, events in ((throughput, bulk), (latency, long)):
+            for what, against, ours, theirs, goal in (
+                part.rows(Path(folder), events) if events else ()
+            ):
+                figures = " | ".join(f"{n:,.{0 if n > 50 else 1}f}" for n in (ours, theirs))
+                click.echo(f"| {what} | {against} | {figures} | {ours / theirs:.2f} | {goal} |")
+
+
+main()

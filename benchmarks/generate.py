@@ -1,0 +1,46 @@
+"""Campaigns of all games with hundreds of things, of any length."""
+
+import random
+from pathlib import Path
+
+from benchmarks import moves
+from heatledger import Campaign, Refused
+from ledger.catalog import parse_command
+from ledger.corrections.rewriting import faces_of
+from ledger.syntax.render import render
+
+CASTS = [str(number) for number in range(14)]
+SESSION_LENGTH = 120
+UNDO_SHARE = 0.005
+
+
+def generate(path: Path, events: int, seed: int = 1) -> list[str]:
+    """Returns the lines that were played, with every die typed in so that they can be repeated."""
+    rng = random.Random(seed)
+    lines = moves.setup(CASTS)
+    with Campaign.new(path) as campaign:
+        campaign.batch(lines)
+        history = campaign.history
+
+        def record(scribe, line):
+            command = parse_command(line)
+            try:
+                entry = scribe.record(command)
+            except Refused:
+                return False
+            lines.append(render(command.with_faces(faces_of(entry.dice))))
+            return True
+
+        def sessions(scribe):
+            until = min(history.state.book.events + 50_000, events)
+            while history.state.book.events < until:
+                record(scribe, "session start")
+                for _ in range(SESSION_LENGTH):
+                    stood = record(scribe, moves.move(rng, CASTS, campaign.get))
+                    if stood and rng.random() < UNDO_SHARE:
+                        record(scribe, "undo")
+                record(scribe, "session end")
+
+        while history.state.book.events < events:
+            campaign.writing(sessions)
+    return lines

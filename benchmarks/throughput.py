@@ -1,0 +1,73 @@
+"""Bulk work, against the stock `eventsourcing` ledger and beancount."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+
+from benchmarks.generate import generate
+from benchmarks.timing import HEATLEDGER, run, seconds, side_by_side
+from heatledger import Campaign, Rebuild
+from ledger.catalog import parse_command
+
+ROUNDS = 3
+
+
+def rows(folder: Path, events: int):
+    source = folder / "throughput.campaign"
+    lines = generate(source, events)
+    play_file = folder / "throughput.play"
+    play_file.write_text("\n".join(lines), encoding="utf-8")
+    rounds = [
+        _round(folder / f"round-{n}", source, lines, play_file, events) for n in range(ROUNDS)
+    ]
+    rebuild, batch, play, replay, append = map(median, zip(*rounds, strict=True))
+    yield "`rebuild`, events/s", "baseline replay", rebuild, replay, "≥ 5"
+    yield "API batch, events/s", "baseline append", batch, append, "≥ 2"
+    yield "`play --quiet`, whole process, events/s", "baseline append", play, append, "≥ 1"
+    yield _verify(folder, source, len(lines) + 1)
+
+
+def _round(folder, source, lines, play_file, asked):
+    folder.mkdir()
+    with Campaign.open(source) as campaign:
+        events = campaign.get("campaign", "events")
+        rebuild = seconds(lambda: campaign.ask(Rebuild()))
+    commands = [parse_command(line) for line in lines]
+    with Campaign.new(folder / "batch") as campaign:
+        batch = seconds(lambda: campaign.batch(commands))
+    Campaign.new(folder / "play").close()
+    play = seconds(lambda: run(HEATLEDGER, "-c", folder / "play", "play", "--quiet", play_file))
+    script = Path(__file__).with_name("baseline.py")
+    stock = json.loads(subprocess.check_output([sys.executable, script, str(asked)]))
+    return (
+        events / rebuild,
+        events / batch,
+        events / play,
+        asked / stock["replay"],
+        asked / stock["append"],
+    )
+
+
+def _verify(folder, source, entries):
+    accounts = "2000-01-01 open Assets:Cash\n2000-01-01 open Expenses:Food\n"
+    transactions = (
+        f'2020-01-{n % 28 + 1:02} * "Lunch {n}"\n'
+        f"  Expenses:Food  {n % 50 + 1}.00 USD\n  Assets:Cash  -{n % 50 + 1}.00 USD\n"
+        for n in range(entries)
+    )
+    books = folder / "books.beancount"
+    books.write_text(accounts + "".join(transactions), encoding="utf-8")
+    ours, theirs = side_by_side(
+        lambda: run(HEATLEDGER, "-c", source, "verify"),
+        lambda: run(HEATLEDGER.with_name("bean-check"), "--no-cache", books),
+        rounds=ROUNDS,
+    )
+    return (
+        "`verify`, whole process, entries/s",
+        "`bean-check`",
+        entries / ours,
+        entries / theirs,
+        "≥ 2",
+    )

@@ -1,0 +1,120 @@
+"""Deleting or damaging any cache changes no answer."""
+
+import random
+import shutil
+import zlib
+
+import pytest
+
+from heatledger import Campaign, Rebuild, Refused, Verify
+from ledger.storage import blocks
+from tests.support.forging import opened
+from tests.support.random_play import play_randomly, set_up
+
+QUESTIONS = [
+    "status --json",
+    "status --at early --json",
+    "get NyxA heat --at 300",
+    "log --session 1 --last 5 --json",
+    "log --about NyxA --last 5 --json",
+    "why NyxA heat --all --json",
+    "seal",
+]
+HARM = {
+    "emptied": "DELETE FROM caches",
+    "dropped": "DROP TABLE caches",
+    "shifted": "UPDATE caches SET originator_version = -originator_version - 1",
+}
+for shelf in (*blocks.SHELVES, "head"):
+    where = f"WHERE originator_id = '{shelf}'"
+    first = f"{where} AND originator_version = (SELECT min(originator_version) FROM caches {where})"
+    last = first.replace("min(", "max(")
+    HARM |= {
+        f"{shelf} deleted": f"DELETE FROM caches {where}",
+        f"first {shelf} deleted": f"DELETE FROM caches {first}",
+        f"last {shelf} deleted": f"DELETE FROM caches {last}",
+        f"first {shelf} cut": f"UPDATE caches SET state = substr(state, 1, 90) {first}",
+        f"last {shelf} zeroed": f"UPDATE caches SET state = zeroblob(200) {last}",
+        f"{shelf} of another type": f"UPDATE caches SET state = 7 {where}",
+    }
+
+
+def long_campaign(path, seed):
+    with Campaign.new(path) as campaign:
+        set_up(campaign)
+        early = campaign.batch(["session start", "note first --label early", "note oops", "undo"])
+        campaign.batch(["wait 1m"] * 400)
+        play_randomly(campaign, random.Random(seed), 200, corrections=True)
+        campaign.batch(["session end", *["wait 1m"] * 300])
+        return [*QUESTIONS, f"log --at {early[3].id} --last 2 --json"]
+
+
+def answers(path, questions):
+    with Campaign.open(path) as campaign:
+        return [str(campaign.run(question)) for question in questions]
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    path = tmp_path_factory.mktemp("long") / "long.campaign"
+    questions = long_campaign(path, 1)
+    return path, questions, answers(path, questions)
+
+
+@pytest.fixture
+def copy(original, tmp_path):
+    return shutil.copy(original[0], tmp_path / "copy.campaign")
+
+
+@pytest.mark.parametrize("harm", HARM)
+def test_harm_to_a_cache_changes_no_answer(original, copy, harm):
+    with opened(copy) as database:
+        database.execute(HARM[harm])
+    assert answers(copy, original[1]) == original[2]
+    with Campaign.open(copy) as campaign:
+        with pytest.raises(Refused, match="already has the label"):
+            campaign.do("note again --label early")
+        campaign.ask(Verify())
+
+
+def test_the_caches_of_another_campaign_are_not_believed(original, copy, tmp_path):
+    long_campaign(tmp_path / "other", 2)
+    with opened(copy) as database:
+        database.execute("ATTACH ? AS other", [str(tmp_path / "other")])
+        database.execute("INSERT OR REPLACE INTO caches SELECT * FROM other.caches")
+    assert answers(copy, original[1]) == original[2]
+
+
+def test_caches_deleted_under_an_open_campaign_change_no_answer(original, copy):
+    with Campaign.open(copy) as campaign:
+        campaign.status()
+        with opened(copy) as database:
+            database.execute("DELETE FROM caches")
+        assert [str(campaign.run(question)) for question in original[1]] == original[2]
+
+
+def test_verify_catches_a_forged_checkpoint_and_rebuild_replaces_it(original, copy):
+    with opened(copy) as database:
+        query = "SELECT originator_version, state FROM caches WHERE originator_id = 'state'"
+        cached = blocks.unpack("state", *database.execute(query).fetchone())
+        state = zlib.decompress(cached.payload).replace(b'"heat":0', b'"heat":9')
+        forged = blocks.pack("state", cached._replace(payload=zlib.compress(state)))
+        database.execute("REPLACE INTO caches VALUES ('state', ?, '', ?)", [cached.last, forged])
+    with Campaign.open(copy) as campaign:
+        with pytest.raises(Refused, match="cache of entries 1 to"):
+            campaign.ask(Verify())
+        campaign.ask(Rebuild())
+        campaign.ask(Verify())
+    assert answers(copy, original[1]) == original[2]
+
+
+@pytest.mark.parametrize(
+    "line", ["note x", "status", "undo", "get NyxA heat --at 300", "log --last 20"]
+)
+def test_an_everyday_command_reads_no_more_than_a_block_or_two(copy, line, monkeypatch):
+    with Campaign.open(copy) as campaign:
+        store, read = campaign.history.store, []
+        real = store.read
+        monkeypatch.setattr(store, "read", lambda *args: read.append(real(*args)) or read[-1])
+        campaign.run(line)
+        assert sum(map(len, read)) < blocks.BLOCK_ENTRIES + 50

@@ -1,0 +1,224 @@
+import pytest
+
+from heatledger import Replay, Retcon, ShowDispute, Verify, Why
+
+CAST = """
+grid device Slate --ram 4
+grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate
+grid device Vault --firewall d6 --label vault
+grid device Door --label door
+"""
+PUSH = "grid intrude Nyx Vault --aggression 5 --roll 41 --die 11 --firewall 5 --label push"
+
+
+@pytest.fixture(autouse=True)
+def cast(table):
+    table.play(CAST)
+    yield
+    table.campaign.ask(Verify())
+
+
+def test_undo_brings_back_every_value_and_the_entry_stays_marked(table):
+    table.play(f"{PUSH}\nundo\nexpect Nyx heat 0\nexpect Nyx keys Vault 0")
+    push, undo = table.campaign.log(last=2)
+    assert (push.void, undo.void) == (True, False)
+    assert table.campaign.get("Nyx", "heat", at="push") == 5
+
+
+def test_another_write_ends_the_chance_to_redo(table):
+    table.play(f"{PUSH}\nundo\nnote aside")
+    assert "nothing to redo" in table.refused("redo")
+
+
+def test_undo_stops_at_the_beginning_and_frees_names_and_labels(table):
+    table.play("undo\nundo\nundo\nundo\nrefuse undo\nrefuse get Nyx heat")
+    table.play("grid device Vault --health 9 --label vault\nexpect Vault health 9 --at vault")
+    assert "New Grid runner Nyx" in table.play("log")
+
+
+def test_undo_winds_the_clock_back_over_a_finished_purge(table):
+    table.play(f"""{PUSH}
+        grid reboot Nyx
+        grid purge Nyx
+        wait 1h
+        undo
+        expect campaign elapsed 0
+        expect Nyx heat 5
+        wait 5m
+        expect Nyx heat 0""")
+
+
+def test_a_preview_lists_later_outcomes_and_final_values_and_writes_nothing(table):
+    table.play(f"""adjust Nyx heat 14 --reason sheet
+        {PUSH}
+        grid intrude Nyx Vault --aggression 2 --roll 90 --die 5 --firewall 1""")
+    entries = table.campaign.get("campaign", "entries")
+    fix = "grid intrude Nyx Vault --aggression 5 --die 7"
+    preview = table.campaign.run(Retcon(ref="push", with_=fix, reason="misread")).answer
+    assert preview.entries[1].no_longer == ["The Watch detects Nyx: Heat 21 is past 20."]
+    assert {(c.field, c.before, c.after) for c in preview.values} == {
+        ("heat", 21, 19),
+        ("keys", 4, 3),
+        ("detections", 1, 0),
+    }
+    assert table.campaign.get("campaign", "entries") == entries
+
+
+def test_one_undo_takes_a_retcon_back_and_at_shows_what_the_table_knew(table):
+    table.play(f"""{PUSH}
+        retcon push --with "grid intrude Nyx Vault -a 5 --die 3" --reason misread --apply
+        expect Nyx heat 1
+        expect Nyx heat 5 --at push
+        undo
+        expect Nyx heat 5
+        redo
+        expect Nyx heat 1""")
+
+
+def test_a_later_entry_that_needs_a_new_die_is_named_and_can_be_given_it(table):
+    table.play("grid intrude Nyx Door --aggression 1 --hits 3 --die 1 --label knock")
+    retcon = 'retcon door --with "grid device Door --firewall d8" --reason forgot --apply'
+    assert "Entry 6 (grid intrude) would need a firewall d8" in table.refused(retcon)
+    table.play(f'{retcon} --supply knock "--firewall 5"\nexpect Nyx keys Door 1')
+
+
+def test_a_later_entry_that_becomes_impossible_is_named_and_can_be_dropped(table):
+    table.play("grid reboot Nyx --label out\ngrid purge Nyx --label purge")
+    retcon = "retcon out --drop --reason stayed --apply"
+    assert "Entry 7 (grid purge) would be impossible" in table.refused(retcon)
+    table.play(f"{retcon} --also-drop purge\nexpect Nyx link connected")
+
+
+def test_faces_no_longer_needed_are_listed(table):
+    table.play(PUSH)
+    printed = table.play('retcon vault --with "grid device Vault" --reason open --apply')
+    assert "Left unused: firewall d6 = 5 in #6" in printed
+
+
+def test_later_entries_keep_the_dice_that_the_ledger_rolled(table):
+    rolled = table.campaign.do("grid intrude Nyx Door --aggression 5")
+    heat = table.campaign.get("Nyx", "heat")
+    table.play(
+        f'retcon {rolled.id} --insert-before "adjust Nyx heat 7 --reason x" --reason y --apply'
+    )
+    assert table.campaign.get("Nyx", "heat") == heat + 7
+
+
+def test_retcons_build_on_each_other_and_labels_follow(table):
+    table.play(f"""{PUSH}
+        retcon push --insert-before "grid damage Door 2 --label hit" --reason a --apply
+        retcon hit --insert-before "grid damage Door 1" --reason b --apply
+        retcon hit --with "grid damage Door 3" --reason c --apply
+        expect Door health 2
+        retcon door --with "grid device Door --health 10" --reason d --apply
+        expect Door health 6
+        retcon hit --drop --reason e --apply
+        expect Door health 9
+        refuse retcon hit --drop --reason f --apply
+        expect Nyx heat 5""")
+
+
+def test_a_retcon_follows_things_through_renames(table):
+    table.play(f"""{PUSH}
+        rename Vault Safe --label renamed
+        grid damage Safe 1
+        retcon push --with "grid damage Safe 2" --reason a --apply
+        expect Safe health 3
+        retcon renamed --drop --reason b --apply
+        expect Vault health 3
+        retcon vault --with "grid device Crypt" --reason c --apply
+        expect Crypt health 3""")
+
+
+def test_a_retcon_far_back_crosses_checkpoints(table):
+    table.play(PUSH)
+    table.campaign.batch(["wait 1m"] * 700)
+    table.play("retcon push --drop --reason never --apply\nexpect Nyx heat 0")
+    table.play('retcon 7 --with "wait 2m" --reason slow --apply\nexpect campaign elapsed 42060')
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("retcon 1 --drop --reason x", "began the campaign"),
+        ("retcon push --drop --reason x", "does not stand"),
+        ("retcon 7 --drop --reason x", "is a correction"),
+        ("retcon door --reason x", "one of --with"),
+        ("retcon door --with undo --reason x", "cannot hold undo"),
+        ("retcon door --drop --also-drop vault --reason x", "not a later entry"),
+        ("retcon dor --drop --reason x", "Did you mean door"),
+        ("reroll door", "has no dice"),
+        ("reroll", "No entry has dice"),
+    ],
+)
+def test_corrections_that_make_no_sense_are_refused(table, line, cause):
+    table.play(f"{PUSH}\nundo")
+    assert cause in table.refused(line)
+
+
+def test_reroll_rolls_the_named_die_anew_and_keeps_both_tries(table):
+    table.play(f"""{PUSH}
+        note aside
+        reroll --only die --die 3
+        expect Nyx heat 1
+        expect Nyx keys Vault 1
+        reroll push --only roll --roll 99
+        expect Nyx heat 2
+        expect Nyx keys Vault 0
+        undo
+        undo
+        expect Nyx heat 5""")
+    assert "has no die 'luck'" in table.refused("reroll --only luck")
+    assert "not a die" in table.refused("reroll --aggression 1")
+
+
+def test_reroll_without_faces_rolls_every_die(table):
+    table.play(PUSH)
+    dice = table.campaign.do("reroll").dice
+    assert [(die.name, die.by) for die in dice] == [
+        ("roll", "ledger"),
+        ("die", "ledger"),
+        ("firewall", "ledger"),
+    ]
+
+
+def test_why_goes_back_to_the_last_reset_and_names_dice_and_rules(table):
+    table.play(f"{PUSH}\ngrid reboot Nyx\ngrid purge Nyx\nwait 5m")
+    table.play("grid intrude Nyx Door --aggression 2 --roll 77 --die 5")
+    purge, intrusion = table.campaign.ask(Why(name="nyx", field="heat")).changes
+    assert [(r.before, r.after) for r in (purge, intrusion)] == [(5, 0), (0, 3)]
+    assert "House rule grid.purge = all." in purge.rules
+    assert [die["face"] for die in intrusion.dice] == [77, 5]
+    everything = table.campaign.ask(Why(name="Nyx", field="heat", all=True)).changes
+    assert [reason.after for reason in everything] == [0, 5, 0, 3]
+
+
+def test_why_looks_past_a_reset_that_was_undone(table):
+    table.play(f"{PUSH}\nadjust Nyx heat 0 --reason slip\nundo")
+    changes = table.campaign.ask(Why(name="Nyx", field="heat")).changes
+    assert [(r.after, r.void) for r in changes] == [(0, False), (5, False), (0, True), (5, False)]
+
+
+def test_replay_shows_before_and_after_for_a_range_or_a_session(table):
+    table.play(f"session start\n{PUSH}\nsession end\ngrid damage Door 1")
+    (passage,) = table.campaign.ask(Replay(from_="push", to="push"))
+    assert [(c.field, c.before, c.after) for c in passage.changes] == [
+        ("heat", 0, 5),
+        ("keys", 0, 4),
+    ]
+    assert [passage.number for passage in table.campaign.ask(Replay(session=1))] == [6, 7, 8]
+
+
+def test_a_dispute_page_holds_the_evidence_and_the_ruling(table):
+    table.play(f"""rule set grid.keys higher
+        {PUSH}
+        rule set grid.keys add
+        dispute open push "That was a 7."
+        dispute settle 1 "It was an 11."
+        refuse dispute settle 1 again
+        refuse dispute show 2""")
+    page = table.campaign.ask(ShowDispute(number=1))
+    assert (page.challenge, page.ruling) == ("That was a 7.", "It was an 11.")
+    assert page.house_rules["grid.keys"] == "higher"
+    assert page.before[0].fields["heat"] == 0
+    assert "d12 = 11 (table)" in table.play("dispute show 1")
