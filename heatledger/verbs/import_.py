@@ -1,0 +1,38 @@
+from typing import Annotated
+
+import click
+
+from heatledger.archive import import_archive
+from heatledger.questions import Program
+from heatledger.receipt import to_json
+from heatledger.terminal import progress_bars
+from ledger.kit.params import Arg, Opt
+from ledger.kit.values import Ref
+from ledger.kit.wording import count
+from ledger.seal import seal_of
+
+
+class Import(Program):
+    """Make a new campaign from a jsonl archive, verified and with the same seal."""
+
+    words = "import"
+    example = "import neon.jsonl copy.campaign"
+
+    archive: Annotated[str, Arg("What `export jsonl --gm` wrote, or - for standard input.")]
+    file: Annotated[str, Arg("Where to keep the campaign. Nothing is ever overwritten.")]
+    seal: Annotated[Ref | None, Opt("Refuse an archive that lacks this seal.", "TOKEN")] = None
+
+    def main(self, location: str | None, as_json: bool) -> None:
+        with progress_bars():
+            campaign = import_archive(self.archive, self.file, self.seal)
+        with campaign:
+            title, history = campaign.status().title, campaign.history
+        name, seal = history.store.name, seal_of(history.digest)
+        entries = history.state.book.entries
+        if as_json:
+            click.echo(
+                to_json({"campaign": name, "title": title, "entries": entries, "seal": seal})
+            )
+        else:
+            size = count(entries, "entry", "entries")
+            click.echo(f"Created {name}: {title}, {size}, verified.\nSeal: {seal}")
