@@ -1,0 +1,50 @@
+import csv
+import io
+
+import pytest
+
+from heatledger.verbs.export import Export
+from ledger.games.table.commands import Note
+
+HACK = "grid intrude Nyx Door --aggression 3 --roll 10 --die 5 --firewall 1"
+
+
+def rows(campaign, **options):
+    text = campaign.ask(Export(format="csv", **options)).text
+    return list(csv.DictReader(io.StringIO(text, newline=""), quoting=csv.QUOTE_NONNUMERIC))
+
+
+def test_there_is_a_row_for_each_event(grid_table):
+    grid_table.play(f"{HACK}\nundo")
+    found = rows(grid_table.campaign, gm=True)
+    assert len(found) == grid_table.campaign.get("campaign", "events")
+    (heat,) = (row for row in found if row["type"] == "grid.heat_raised")
+    assert (heat["number"], heat["thing"], heat["by"], heat["void"]) == (4, "Nyx", 2, 1)
+
+
+@pytest.mark.parametrize("start", [*"=+-@＝＋－＠\t\n", "  ="])
+def test_text_never_becomes_a_formula(campaign, start):
+    text = f"{start}SUM(A1)"
+    campaign.do(Note(text=text, note=text))
+    row = rows(campaign)[-1]
+    assert row["text"] == row["note"] == f"'{text}"
+
+
+def test_a_name_is_no_formula_and_a_negative_number_stays_a_number(table):
+    table.play("track add =Debt --min -9\ntrack down =Debt 3")
+    row = rows(table.campaign, gm=True)[-1]
+    assert (row["thing"], row["to"]) == ("'=Debt", -3)
+
+
+def test_commas_quotes_and_lines_stay_in_their_cell(campaign):
+    text = 'a, "b";=1\n東京'
+    campaign.do(Note(text=text))
+    assert rows(campaign)[-1]["text"] == text
+
+
+def test_players_get_only_the_effects_of_a_secret_entry(grid_table):
+    grid_table.play(f"session start\n{HACK} --secret --note walrus")
+    found = rows(grid_table.campaign, session=1)
+    assert not {"number", "secret"} & found[0].keys()
+    assert "walrus" not in str(found) and "grid." not in str(found)
+    assert ("Nyx", 0, 2) in [(row["thing"], row["was"], row["to"]) for row in found]
