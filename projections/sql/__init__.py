@@ -1,0 +1,1 @@
+"""The campaign as SQL tables, behind `query`, `search` and the `sqlite` export."""
