@@ -1,0 +1,1 @@
+"""Statistics of dice and attempts."""
