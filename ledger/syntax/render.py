@@ -1,10 +1,14 @@
 """A form back to the line that would make it."""
 
+import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ledger.kit.forms import Form
 from ledger.kit.params import Param, params_of
 from ledger.syntax.words import Quoted, quote
+
+_OPTION = re.compile(r"[-–—]-?[^\W\d_][\w-]*")
 
 
 def render(form: Form) -> str:
@@ -13,24 +17,35 @@ def render(form: Form) -> str:
         value = getattr(form, param.field)
         if value == param.default and not param.required:
             continue
-        if param.is_flag:
-            words.append(f"--{param.name}" if value else f"--no-{param.name}")
-        elif param.declared.rest:
-            words.extend(_unclaimed(word) for word in value)
+        if param.declared.rest:
+            words.extend(map(as_typed, value))
         else:
-            for each in value if param.declared.many else [value]:
-                words.extend(_spell(param, each))
+            words.extend(_spell(param, value, quote))
     return " ".join(words)
 
 
-def _spell(param: Param, value: Any) -> list[str]:
-    parts = map(str, value) if param.declared.width > 1 else [param.spelling.show(value)]
-    return [*([] if param.positional else [f"--{param.name}"]), *map(quote, parts)]
+def option_words(form: Form, param: Param) -> list[str]:
+    """One option of the form as the words that a parser takes."""
+    return list(_spell(param, getattr(form, param.field), str))
 
 
-def _unclaimed(word: str) -> str:
-    is_option = word[:2] == "--" and type(word) is not Quoted and quote(word[2:]) == word[2:]
-    return word if is_option else quote(word)
+def _spell(param: Param, value: Any, protect: Callable[[str], str]) -> Iterator[str]:
+    if param.is_flag:
+        yield f"--{param.name}" if value else f"--no-{param.name}"
+        return
+    for each in value if param.declared.many else [value]:
+        if not param.positional:
+            yield f"--{param.name}"
+        parts = map(str, each) if param.declared.width > 1 else [param.spelling.show(each)]
+        yield from map(protect, parts)
+
+
+def as_typed(word: str) -> str:
+    """A word from `split`, written so that an option stays one and nothing else becomes one."""
+    name, equals, value = word.partition("=")
+    if type(word) is not Quoted and _OPTION.fullmatch(name):
+        return name + equals + (value and quote(value))
+    return quote(word)
 
 
 def usage(form: type[Form]) -> str:
