@@ -1,26 +1,44 @@
 """Forms as click commands, for `--help` and completion."""
 
 import inspect
-from typing import Any
+import textwrap
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import click
 
 from heatledger import catalog
+from heatledger.summaries import game_of, summary, summary_of_verb
 from ledger.kit.forms import Form
-from ledger.kit.game import GAMES
 from ledger.kit.params import Param, params_of
 from ledger.syntax.render import usage
 
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+_SECTIONS = {
+    "Start": "demo new shell serve play",
+    "Games": "",
+    "At the table": "session wait note roll track rule",
+    "Things": "edit rename retire restore hide reveal",
+    "Look": "status get log why replay odds stats search query",
+    "Correct": "undo redo reroll adjust retcon dispute",
+    "Share and keep": "export post backup import",
+    "Check": "seal verify rebuild expect refuse",
+    "Other": "",
+}
+
 
 class FormCommand(click.Command):
-    def __init__(self, form: type[Form]) -> None:
-        self.form = form
-        params = [_click_param(param) for param in params_of(form)]
+    def __init__(self, form: type[Form], program: str = "heatledger ") -> None:
+        self.form, self._program = form, program
+        params: list[click.Parameter] = [_option(p) for p in params_of(form) if not p.positional]
         params.append(click.Option(["--json"], is_flag=True, help="Answer in JSON."))
         super().__init__(form.words.split()[-1], params=params, help=inspect.getdoc(form))
 
     def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        formatter.write_usage("heatledger", f"{usage(self.form)} [OPTIONS]")
+        arguments = usage(self.form).removeprefix(self.form.words)
+        formatter.write_usage(self._program + self.form.words, f"{arguments} [OPTIONS]".strip())
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         arguments = [(p.metavar, describe(p)) for p in params_of(self.form) if p.positional]
@@ -31,7 +49,33 @@ class FormCommand(click.Command):
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Example"):
-            formatter.write(f"  heatledger {self.form.example}\n")
+            formatter.write(f"  {self._program}{self.form.example}\n")
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        """With none to pick from, click leaves all completion to `shell_complete`."""
+        return [] if ctx.resilient_parsing else super().get_params(ctx)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click sees a command only for help or completion, so its words may be anything."""
+        if not ctx.resilient_parsing:
+            click.echo(ctx.get_help())
+            ctx.exit()
+        ctx.args = args
+        return []
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from heatledger.system_completion import complete
+
+        words = [*self.form.words.split(), *ctx.args]
+        return complete(words, incomplete, ctx.find_root().params.get("campaign"))
+
+
+class _Family(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_family(formatter, self.name or "")
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return super().get_command(ctx, cmd_name.lower())
 
 
 def command_for(verb: str) -> click.Command | None:
@@ -40,15 +84,43 @@ def command_for(verb: str) -> click.Command | None:
         return None
     if forms[0].words == verb:
         return FormCommand(forms[0])
-    commands = [FormCommand(form) for form in forms]
-    own_title = (game.title for game in GAMES if tuple(game.verbs) == (verb,))
-    words = ", ".join(command.name or "" for command in commands)
-    return click.Group(
+    return _Family(
         verb,
-        commands,
-        help=f"{next(own_title, verb.title())}: {words}.",
+        [FormCommand(form) for form in forms],
+        help=f"{summary_of_verb(verb)}.",
         epilog=f"\b\nExample:\n  heatledger {forms[0].example}",
     )
+
+
+def write_overview(
+    formatter: click.HelpFormatter, wanted: Callable[[str], bool] = lambda verb: True
+) -> None:
+    """Every first word, by what it is for. One that no section claims is listed all the same."""
+    sections = {title: verbs.split() for title, verbs in _SECTIONS.items()}
+    known = catalog.verbs()
+    for verb in known:
+        if not any(verb in verbs for verbs in sections.values()):
+            sections["Games" if game_of(verb) else "Other"].append(verb)
+    column = max(map(len, known))
+    for title, verbs in sections.items():
+        room = formatter.width - column - 4
+        rows = [
+            (verb.ljust(column), _first_sentence(summary_of_verb(verb), room))
+            for verb in verbs
+            if verb in known and wanted(verb)
+        ]
+        if rows:
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+def write_family(formatter: click.HelpFormatter, verb: str) -> None:
+    with formatter.section("Commands"):
+        formatter.write_dl([(form.words.split()[1], summary(form)) for form in catalog.forms(verb)])
+
+
+def _first_sentence(text: str, room: int) -> str:
+    return textwrap.shorten(text.partition(". ")[0].rstrip("."), room, placeholder=" …")
 
 
 def describe(param: Param) -> str:
@@ -60,21 +132,9 @@ def describe(param: Param) -> str:
     return " ".join(parts)
 
 
-def _click_param(param: Param) -> click.Parameter:
+def _option(param: Param) -> click.Option:
     declared = param.declared
-    kind: Any = click.Choice(param.choices, case_sensitive=False) if param.choices else None
-    if param.positional:
-        words = -1 if declared.many or declared.rest else 1
-        return click.Argument([param.field], type=kind, nargs=words, required=False)
     names = [f"--{param.name}", param.field, *([f"-{declared.short}"] if declared.short else [])]
     if param.is_flag:
         return click.Option(names, is_flag=True, help=describe(param))
-    return click.Option(
-        names,
-        type=kind if declared.width == 1 else None,
-        metavar=param.metavar,
-        nargs=declared.width,
-        multiple=declared.many,
-        required=param.required,
-        help=describe(param),
-    )
+    return click.Option(names, metavar=param.metavar, required=param.required, help=describe(param))

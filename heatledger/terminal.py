@@ -2,16 +2,20 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from heatledger.receipt import Receipt, Reply, to_json
 from ledger.progress import Total, listener
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 _QUIET_SECONDS = 0.5
+_MORE = "Any key: next   a: all   q: stop"
 
 
 def show(result: Receipt | Reply, as_json: bool = False) -> None:
@@ -39,12 +43,35 @@ def _show_receipt(receipt: Receipt) -> None:
 
 
 def _show_reply(reply: Reply) -> None:
-    if not reply.as_json and (picture := reply.question.picture(reply.answer)) is not None:
-        from rich.console import Console
+    from rich.console import Console
 
+    question, answer = reply.question, reply.answer
+    if reply.as_json:
+        click.echo(str(reply))
+    elif (pages := question.pages(answer)) is not None:
+        _turn_pages(pages, Console())
+    elif (picture := question.picture(answer)) is not None:
         Console().print(picture)
     elif text := str(reply):
         click.echo(text)
+
+
+def _turn_pages(pages: Iterable[Any], console: "Console") -> None:
+    """One page for each key press, if there is a keyboard."""
+    waits = sys.stdin.isatty()
+    for number, page in enumerate(pages):
+        if number and waits:
+            click.echo(click.style(_MORE, dim=True), nl=False)
+            try:
+                key = click.getchar().lower()
+            except EOFError:
+                key = "q"
+            finally:
+                click.echo(f"\r{' ' * len(_MORE)}\r", nl=False)
+            if key in ("q", "\x1b"):
+                return
+            waits = key != "a"
+        console.print(page)
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Typing at the table. Only `prompt`, `tab` and `history` import prompt_toolkit."""

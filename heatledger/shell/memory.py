@@ -1,0 +1,58 @@
+"""Who acted last, and on what."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Self
+
+from ledger.deciding import command_of
+from ledger.errors import HeatledgerError
+from ledger.kit.commands import Command, Create
+from ledger.kit.forms import Form
+from ledger.kit.params import params_of
+from ledger.kit.state import State
+from ledger.kit.things import CAMPAIGN, Thing
+from ledger.timeline import Timeline
+
+_ENTRIES_RECALLED = 30
+
+
+class Memory:
+    """Things are held by id, so a rename changes nothing."""
+
+    def __init__(self) -> None:
+        # Ordered sets, latest last.
+        self._named: dict[int, None] = {}
+        self._targets: dict[int, None] = {}
+
+    @classmethod
+    def recalled(cls, timeline: Timeline) -> Self:
+        """As if the latest entries had just been typed."""
+        memory, state = cls(), timeline.state()
+        for entry in timeline.entries(max(timeline.last - _ENTRIES_RECALLED, 1)):
+            if entry.about and not timeline.voided_by(entry.number):
+                with suppress(HeatledgerError):
+                    memory.note(command_of(entry), state)
+        return memory
+
+    def note(self, form: Form, state: State) -> None:
+        """Call it once a command is recorded. Its first name is the actor, the others targets."""
+        if not isinstance(form, Command):
+            return
+        names = [form.name] if isinstance(form, Create) else []
+        names += [
+            getattr(form, param.field)
+            for param in params_of(type(form))
+            if param.positional and param.declared.names and not param.declared.many
+        ]
+        for place, name in reversed(list(enumerate(names))):
+            if name and (thing := state.named(name)) and thing.id != CAMPAIGN:
+                for held in (self._named, self._targets) if place else (self._named,):
+                    held.pop(thing.id, None)
+                    held[thing.id] = None
+
+    def things(self, state: State, as_target: bool = False) -> Iterator[Thing]:
+        """Those still in play, latest first. `as_target` puts what was acted on before the rest."""
+        for held in (self._targets, self._named) if as_target else (self._named,):
+            for thing in map(state.things.get, reversed(held)):
+                if thing and not thing.void and not thing.retired:
+                    yield thing

@@ -1,0 +1,89 @@
+"""The words that an argument or option may take."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from ledger.kit.forms import Form
+from ledger.kit.game import HOUSE_RULES, KINDS, Field
+from ledger.kit.params import Param
+from ledger.kit.state import State
+from ledger.kit.things import CAMPAIGN, Thing
+from ledger.kit.values import Sides
+from ledger.syntax.words import quote
+from ledger.timeline import Timeline
+
+_DICE = ("d4", "d6", "d8", "d10", "d12")
+
+
+class Suggestion(NamedTuple):
+    word: str
+    about: str = ""
+    is_option: bool = False
+
+    @property
+    def typed(self) -> str:
+        """As it goes into a line of the play-file language."""
+        return self.word if self.is_option else quote(self.word)
+
+
+def takes_a_path(param: Param) -> bool:
+    return param.metavar in ("FILE", "PATH", "ARCHIVE")
+
+
+def offers(
+    form: type[Form], param: Param, given: Mapping[str, Any], timeline: Timeline | None
+) -> list[Suggestion]:
+    """`given` holds the words so far, by field. Without a timeline there are no names."""
+    if param.choices:
+        return [*map(Suggestion, param.choices)]
+    if param.spelling in Sides.__metadata__:  # type: ignore[attr-defined]
+        return [*map(Suggestion, _DICE)]
+    if form.words == "rule set":
+        return _house_rules(param, given)
+    if timeline is None:
+        return []
+    state = timeline.state()
+    if param.spelling.metavar == "REF":
+        return _labels(timeline)
+    if param.field in ("field", "other", "value") and "name" in given:
+        return list(_of_a_field(form, param, given, state))
+    if param.declared.names:
+        return _names(form, param.declared.names, state)
+    return []
+
+
+def _house_rules(param: Param, given: Mapping[str, Any]) -> list[Suggestion]:
+    if param.field == "key":
+        return [Suggestion(key, rule.help) for key, rule in HOUSE_RULES.items()]
+    rule = HOUSE_RULES.get(given.get("key", "").lower())
+    return [*map(Suggestion, rule.values)] if rule and param.field == "value" else []
+
+
+def _labels(timeline: Timeline) -> list[Suggestion]:
+    marks = sorted(timeline.history.marks("label ").items(), key=lambda mark: -mark[1][-1])
+    return [Suggestion(label, f"#{numbers[-1]}") for label, numbers in marks]
+
+
+def _names(form: type[Form], kinds: Any, state: State) -> list[Suggestion]:
+    return [
+        Suggestion(thing.name, thing.noun)
+        for thing in sorted(state.all(Thing), key=lambda thing: thing.id == CAMPAIGN)
+        if isinstance(thing, kinds) and thing.retired == (form.words == "restore")
+    ]
+
+
+def _of_a_field(
+    form: type[Form], param: Param, given: Mapping[str, Any], state: State
+) -> Iterator[Suggestion]:
+    thing = state.named(given["name"])
+    fields: Iterable[Field] = KINDS[thing.kind].fields if thing else ()
+    for field in fields:
+        if param.field == "field":
+            if field.adjust or form.words != "adjust":
+                value = "" if field.other else f"now {field.read(thing, state)}"
+                yield Suggestion(field.name, value)
+        elif field.name == (given.get("field") or "").lower():
+            if param.field == "value":
+                yield from map(Suggestion, field.words)
+            elif field.other:
+                yield from _names(form, field.other, state)

@@ -1,0 +1,121 @@
+"""Carrying out the shell's lines, one entry each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from os.path import expanduser
+
+import click
+
+from heatledger.campaign import Campaign
+from heatledger.receipt import Receipt, Reply, to_json
+from heatledger.shell.help import help_on, wants_help
+from heatledger.shell.memory import Memory
+from heatledger.shell.offers import takes_a_path
+from heatledger.shell.short_forms import expand
+from heatledger.shell.table_dice import Ask, with_table_dice
+from heatledger.terminal import progress_bars, show
+from heatledger.verbs.play import Play
+from ledger.errors import BadUsage, HeatledgerError
+from ledger.kit.commands import Command
+from ledger.kit.forms import Form
+from ledger.kit.params import params_of
+from ledger.syntax.render import render
+from ledger.syntax.words import BadLine, split_lines
+
+
+class Session:
+    def __init__(self, campaign: Campaign, memory: Memory, ask: Ask | None = None) -> None:
+        """`ask` is None where nobody is there to answer."""
+        self.campaign, self.memory, self._ask = campaign, memory, ask
+        self.table_dice = False
+        self.ended = False
+        self.unrecorded = ""
+        """A refused line with the faces that the table gave, so that none is typed twice."""
+
+    def run(self, lines: Iterable[str]) -> Iterator[tuple[int, HeatledgerError]]:
+        """Carry out every line, and yield each failure with its line's number."""
+        try:
+            for number, words in split_lines(lines):
+                try:
+                    self._carry_out(words)
+                except HeatledgerError as error:
+                    yield number, error
+                if self.ended:
+                    return
+        except BadLine as error:
+            yield error.number, error
+
+    def choose_dice(self, who: Sequence[str]) -> None:
+        if list(who) not in ([], ["table"], ["ledger"]):
+            raise BadUsage("dice takes table or ledger.\nExample: dice table")
+        if "table" in who and self._ask is None:
+            raise BadUsage("Table dice are asked for at a terminal.\nGive the faces as options.")
+        self.table_dice = "table" in who if who else self.table_dice
+
+    def _carry_out(self, words: list[str]) -> None:
+        verb = words[0].lower()
+        if verb in ("quit", "exit"):
+            self.ended = True
+        elif verb == "dice":
+            self.choose_dice([word.lower() for word in words[1:]])
+            click.echo(
+                "The table rolls: each die is asked for, and Enter leaves it to the ledger."
+                if self.table_dice
+                else "The ledger rolls each die that a line gives no face for."
+            )
+        elif verb in ("help", "?"):
+            click.echo(help_on(words[1:]))
+        elif wants_help(words):
+            click.echo(help_on(words[:-1]))
+        else:
+            self._command(words)
+
+    def _command(self, words: list[str]) -> None:
+        campaign = self.campaign
+        with campaign.reading():
+            expansion = expand(words, campaign.timeline().state(), self.memory)
+        if expansion.remark:
+            click.secho(expansion.remark, fg="cyan", err="--json" in expansion.words)
+        typed, as_json = expansion.request()
+        form = self._with_dice(_at_home(typed))
+        if isinstance(form, Play):
+            self._play(form, as_json)
+            return
+        try:
+            with progress_bars():
+                result = campaign.run(form)
+        except HeatledgerError:
+            if isinstance(form, Command) and form != typed:
+                self.unrecorded = render(form)
+            raise
+        if isinstance(result, Receipt):
+            self.memory.note(form, campaign.history.state)
+        show(result, as_json)
+
+    def _with_dice(self, form: Form) -> Form:
+        if self.table_dice and self._ask and isinstance(form, Command):
+            with self.campaign.reading():
+                return with_table_dice(form, self.campaign.timeline(), self._ask)
+        return form
+
+    def _play(self, play: Play, as_json: bool) -> None:
+        if play.file == "-":
+            raise BadUsage("The shell is reading standard input.\nName a file.")
+        with progress_bars():
+            results: list[Receipt | Reply] = self.campaign.play(play.file, play.quiet)
+        with self.campaign.reading():
+            self.memory = Memory.recalled(self.campaign.timeline())
+        if as_json:
+            click.echo(to_json([result.data() for result in results]))
+        elif not play.quiet:
+            for result in results:
+                show(result)
+
+
+def _at_home(form: Form) -> Form:
+    """No system shell has seen the line, so `~` in a path is still to be expanded."""
+    paths = {
+        param.field: expanduser(path)  # noqa: PTH111
+        for param in params_of(type(form))
+        if takes_a_path(param) and isinstance(path := getattr(form, param.field), str)
+    }
+    return form.model_copy(update=paths) if paths else form

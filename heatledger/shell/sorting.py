@@ -1,0 +1,68 @@
+"""Telling arguments from options in a line that may be shortened or unfinished."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ledger.errors import UnknownCommand
+from ledger.kit.forms import Form
+from ledger.kit.params import Param
+from ledger.syntax.parse import grammar_of
+from ledger.syntax.words import Quoted
+
+_OPTION = re.compile(r"(?:(?:--|[–—])([^\W\d_][^\s=]*)|-([^\W\d_]))(=.*)?", re.DOTALL)
+
+
+@dataclass
+class Sorted:
+    loose: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
+    """Options with their values, shortened ones written out."""
+    given: dict[str, Any] = field(default_factory=dict)
+    """The first word of each option's value, by field."""
+    awaited: Param | None = None
+    """The option whose value would come next."""
+    written_out: bool = False
+    unknown: bool = False
+    """It holds an option that the command does not have."""
+
+
+def sort_words(form: type[Form], words: Sequence[str]) -> Sorted:
+    grammar, found = grammar_of(form), Sorted()
+    stream = iter(words)
+    for word in stream:
+        option = None if type(word) is Quoted else _OPTION.fullmatch(word)
+        if word == "--" and type(word) is not Quoted:
+            found.loose += map(Quoted, stream)
+        elif option is None:
+            (found.options if found.unknown and grammar.rest else found.loose).append(word)
+        else:
+            key = (f"--{option[1]}" if option[1] else f"-{option[2]}").lower()
+            param = grammar.options.get(key)
+            if not param and key != "--json" and not grammar.rest:
+                param = _option_begun(form, key)
+                found.written_out |= param is not None
+            found.unknown |= param is None and key != "--json"
+            in_full = f"--{param.name}" if param and key != f"--no-{param.name}" else key
+            found.options.append(in_full + (option[3] or ""))
+            if param:
+                found.given[param.field] = True if param.is_flag else (option[3] or "")[1:]
+                for _ in range(0 if param.is_flag else param.declared.width - bool(option[3])):
+                    if (value := next(stream, None)) is None:
+                        found.awaited = param
+                        break
+                    found.options.append(value)
+                    found.given[param.field] = found.given[param.field] or value
+    return found
+
+
+def _option_begun(form: type[Form], key: str) -> Param | None:
+    """The only option that starts with these letters."""
+    letters = key.lstrip("-")
+    options = {param.name: param for param in grammar_of(form).options.values()}
+    names = [name for name in options if name.startswith(letters)]
+    if len(names) > 1:
+        could_be = " or ".join(f"--{name}" for name in names)
+        raise UnknownCommand(f"In {form.words}, {key} could be {could_be}.\nType more of it.")
+    return options[names[0]] if names else None

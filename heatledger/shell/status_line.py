@@ -1,0 +1,31 @@
+"""The values in play, for the foot of the screen."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from heatledger.shell.memory import Memory
+from ledger.kit.game import KINDS, Tone
+from ledger.kit.state import State
+
+_THINGS = 6
+
+
+def heading(state: State, table_dice: bool) -> str:
+    world = state.world
+    session = f"session {world.session}" if world.in_session else "no session"
+    dice = "table dice" if table_dice else "ledger dice"
+    return " · ".join([world.title, world.clock(), session, dice])
+
+
+def values_in_play(state: State, memory: Memory) -> Iterator[tuple[str, list[tuple[str, Tone]]]]:
+    """The things last named, latest first, each with its gauges and what needs watching."""
+    recent = list(islice(memory.things(state), _THINGS))
+    ids = {thing.id for thing in recent}
+    for thing in recent:
+        rows = [
+            (f"{row.label} {row.text}", row.tone)
+            for row in KINDS[thing.kind].rows(thing, state)
+            if row.gauge or row.watch or row.loose_end or ids.intersection(row.about)
+        ]
+        if rows:
+            yield thing.name, rows

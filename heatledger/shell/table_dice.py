@@ -1,0 +1,138 @@
+"""Asking the table for each die, as the rules come to it.
+
+The command is rehearsed on a copy of the state, and nothing is rolled: a die that is left to the
+ledger gets a stand-in face. The command is then recorded once, with the faces that were given.
+"""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import NamedTuple
+
+from ledger.deciding import decide
+from ledger.errors import BadUsage, HeatledgerError
+from ledger.kit.commands import Command, face_options
+from ledger.kit.dice import Die, Source
+from ledger.kit.params import Param, params_of
+from ledger.kit.turn import Turn
+from ledger.storage.snapshot import copy
+from ledger.syntax.render import option_words
+from ledger.timeline import Timeline
+
+
+class Wanted(NamedTuple):
+    option: Param
+    sides: int
+    earlier: list[int]
+    """The faces that this option has already."""
+    problem: str = ""
+    """What was wrong with the last answer."""
+
+
+Ask = Callable[[Wanted], str]
+"""Returns what was typed. Nothing leaves the die to the ledger."""
+
+
+def with_table_dice(command: Command, timeline: Timeline, ask: Ask) -> Command:
+    """The command with the faces that `ask` gave. A refusal is left for the real attempt."""
+    rolling = command
+    if not face_options(type(rolling)):
+        return command
+    interview = _Interview(rolling, ask)
+    if rolling is not command:
+        # `reroll` takes faces as options only.
+        interview.options = {n: p for n, p in interview.options.items() if not p.positional}
+    with suppress(HeatledgerError):
+        _rehearse(command, timeline, interview)
+    answered = interview.answered()
+    if rolling is command:
+        return answered
+    words = [
+        word for name in interview.faces for word in option_words(answered, interview.options[name])
+    ]
+    return command.model_copy(update={"faces_given": tuple(words)})
+
+
+def _rehearse(command: Command, timeline: Timeline, source: Source) -> None:
+    turn = Turn(copy(timeline.state()), timeline.last + 1, timeline, command.secret)
+    decide(command, turn, source)
+
+
+class _Interview:
+    def __init__(self, command: Command, ask: Ask) -> None:
+        self._command, self._ask = command, ask
+        self._typed = command.faces()
+        self._ahead: dict[str, list[int]] = {}
+        self._left: set[str] = set()
+        self.options = {p.name: p for p in params_of(type(command)) if p.declared.faces}
+        self.faces: dict[str, list[int]] = {}
+
+    def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
+        # Faces are listed in order, so after one that is left to the ledger, it rolls the rest.
+        if name in self.options and name not in self._left:
+            if face := self._next_face(name, sides):
+                self.faces.setdefault(name, []).append(face)
+                return Die(name, sides, face, "table")
+            self._left.add(name)
+        # A middling face neither aces nor fumbles.
+        faces = (face for face in range((sides + 1) // 2, 0, -1) if face not in without)
+        return Die(name, sides, next(faces, sides), "ledger")
+
+    def answered(self) -> Command:
+        spare = {name: [*faces, *self._ahead[name]] for name, faces in self.faces.items()}
+        return self._command.with_faces(
+            self._typed | {name: self._merged(name, faces) for name, faces in spare.items()}
+        )
+
+    def _merged(self, name: str, faces: list[int]) -> list[int | None]:
+        """The answers fill the gaps among the faces that were typed, and then follow them."""
+        answers = iter(faces)
+        typed = self._typed.get(name, [])
+        return [*(next(answers, None) if face is None else face for face in typed), *answers]
+
+    def _next_face(self, name: str, sides: int) -> int | None:
+        earlier, problem = self.faces.get(name, []), ""
+        while True:
+            ahead = self._ahead.setdefault(name, [])
+            if ahead and 1 <= ahead[0] <= sides:
+                return ahead.pop(0)
+            if ahead:
+                problem = f"A d{sides} cannot show {ahead[0]}."
+                ahead.clear()
+            answer = self._ask(Wanted(self.options[name], sides, earlier, problem)).strip()
+            if not answer and earlier[-1:] == [sides] and not problem:
+                problem = "If that was an ace, the table rolls it again. Enter once more goes on."
+            elif not answer:
+                return None
+            else:
+                try:
+                    ahead += self._read(self.options[name], answer)
+                except HeatledgerError as error:
+                    problem = str(error).partition("\n")[0]
+
+    def _read(self, option: Param, answer: str) -> list[int]:
+        """Read as the option reads it, so that `90,0`, `7C`, `+` and `6,6,2` all work."""
+        so_far = self.answered()
+        before = so_far.faces().get(option.name, [])
+        value: object = answer
+        if option.declared.many:
+            value, before = answer.replace(",", " ").split(), []
+        elif before:
+            value = f"{option_words(so_far, option)[-1]},{answer}"
+        try:
+            read = type(so_far).model_validate(dict(so_far) | {option.field: value})
+        except BadUsage:
+            if not (answer.isdecimal() and len(answer) < 10 and _holds_several(so_far, option)):
+                raise
+            return [int(answer)]
+        if faces := [f for f in read.faces().get(option.name, [])[len(before) :] if f is not None]:
+            return faces
+        if answer.isdecimal() and len(answer) < 10:
+            return [int(answer)]
+        raise BadUsage("Type the number that the die shows.")
+
+
+def _holds_several(command: Command, option: Param) -> bool:
+    """Such an option may refuse a lone number: it wants a pair, or a die with its face."""
+    codec = option.declared.faces
+    assert codec
+    return option.declared.many or len(codec.read(codec.write(None, [1, 1]))) > 1

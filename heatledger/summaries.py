@@ -1,0 +1,25 @@
+"""Commands in one line each, for help and completion."""
+
+from inspect import getdoc
+
+from heatledger import catalog
+from ledger.kit.forms import Form
+from ledger.kit.game import GAMES, Game
+
+
+def summary(form: type[Form]) -> str:
+    return " ".join((getdoc(form) or "").partition("\n\n")[0].split())
+
+
+def summary_of_verb(verb: str) -> str:
+    forms = catalog.forms(verb)
+    if forms and forms[0].words == verb:
+        return summary(forms[0])
+    game = game_of(verb)
+    second_words = ", ".join(form.words.split()[1] for form in forms)
+    return f"{game.title if game else verb.title()}: {second_words}"
+
+
+def game_of(verb: str) -> Game | None:
+    """The game whose commands all begin with this word."""
+    return next((game for game in GAMES if tuple(game.verbs) == (verb,)), None)

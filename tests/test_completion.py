@@ -1,0 +1,82 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from heatledger import HeatledgerError, catalog
+from heatledger.shell.completion import suggest
+from heatledger.shell.memory import Memory
+from heatledger.shell.short_forms import expand
+from tests.support.cast import CAST
+
+
+@pytest.fixture
+def timeline(table):
+    table.play(CAST + "grid device Old\nretire Old")
+    with table.campaign.reading():
+        return table.campaign.timeline()
+
+
+def offered(text, timeline):
+    return [item.typed for item in suggest(text, timeline, Memory.recalled(timeline)).items]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("intr", ["intrude"]),
+        ("GRID pu", ["purge"]),
+        ("grid purge ", ["Vex", "Nyx"]),
+        ("grid intrude nyx ", ["Slate", "Turret", '"Main Door"']),
+        ("intrude t", ["Turret"]),
+        ("intrude Nyx door", ['"Main Door"']),
+        ('intrude Nyx "main d', ['"Main Door"']),
+        ("intrude Nyx Turret --h", ["--hardline", "--hits", "--hot"]),
+        ("intrude Nyx Turret --hardline --ha", []),
+        ("intrude Nyx Turret --defender v", ["Vex"]),
+        ("grid find Nyx ", ["investigating", "perception"]),
+        ("grid device Cam -f d1", ["d10", "d12"]),
+        ("grid device Cam --kind ", ["device", "network", "host"]),
+        ("get Turret ", ["health", "state", "ram-used", "effects"]),
+        ("adjust Turret ", ["health"]),
+        ("why Nyx keys t", ["Turret"]),
+        ("why hea", ["heat", "health"]),
+        ("expect Nyx link ", ["connected", "rebooted", "purging"]),
+        ("rule set grid.p", ["grid.purge"]),
+        ("rule set grid.purge ", ["all", "last-intrusion"]),
+        ("status --at ", ["opening"]),
+        ("restore ", ["Old"]),
+        ("edit Nyx --ha", ["--hacking"]),
+        ("edit Nyx --deck s", ["Slate"]),
+        ("odds grid intrude Nyx T", ["Turret"]),
+        ("note # gr", []),
+        ("nonsense ", []),
+    ],
+)
+def test_what_may_come_next(timeline, text, words):
+    assert offered(text, timeline) == words
+
+
+def test_options_follow_the_arguments_with_the_required_one_first(timeline):
+    assert offered("grid intrude Nyx Turret ", timeline)[0] == "--aggression"
+
+
+def test_a_suggestion_replaces_the_word_with_its_open_quote(timeline):
+    assert suggest('status "Main D', timeline, Memory()).start == len("status ")
+
+
+def test_no_half_typed_line_raises(timeline):
+    memory = Memory.recalled(timeline)
+    known = sorted({word for form in catalog.forms() for word in form.example.split()})
+    word = st.sampled_from([*known, "Nyx", "Turret", "--", "-a", '"', "#", "campaign", ""])
+
+    @settings(max_examples=300)
+    @given(st.sampled_from(catalog.forms()), st.booleans(), st.lists(word, max_size=5))
+    def check(form, short, words):
+        text = " ".join([form.words.split()[-1] if short else form.words, *words])
+        assert 0 <= suggest(text, timeline, memory).start <= len(text)
+        try:
+            expand(text, timeline.state(), memory).request()
+        except HeatledgerError as error:
+            assert str(error)
+
+    check()

@@ -1,0 +1,116 @@
+from pathlib import Path
+
+import pytest
+
+from heatledger import BadUsage, Refused, catalog
+from heatledger.shell.memory import Memory
+from heatledger.shell.short_forms import expand
+from ledger.syntax.render import render
+from ledger.syntax.words import split_lines
+from tests.support.cast import CAST
+
+SCENARIOS = sorted((Path(__file__).parent / "scenarios").glob("*.play"))
+
+
+@pytest.fixture
+def type_line(table):
+    """Expands a line as the shell would, just after the entries so far."""
+    table.play(CAST)
+
+    def type_line(line):
+        with table.campaign.reading():
+            timeline = table.campaign.timeline()
+            return expand(line, timeline.state(), Memory.recalled(timeline))
+
+    return type_line
+
+
+@pytest.mark.parametrize(
+    ("short", "full", "assumed"),
+    [
+        ("intrude Vex Turret -a 3", "grid intrude Vex Turret --aggression 3", []),
+        ("INTRUDE vex -a 3", 'grid intrude vex "Main Door" --aggression 3', ["Main Door"]),
+        ("intrude Turret -a 1", "grid intrude Nyx Turret --aggression 1", ["Nyx"]),
+        (
+            "grid intrude --agg=2",
+            'grid intrude Nyx "Main Door" --aggression 2',
+            ["Nyx", "Main Door"],
+        ),
+        ("use Spike", 'grid use Nyx Spike "Main Door"', ["Nyx", "Main Door"]),
+        ("damage 2", 'grid damage "Main Door" 2', ["Main Door"]),
+        ("grid repair 2", 'grid repair "Main Door" 2', ["Main Door"]),
+        ('watch "they come"', 'grid watch Nyx "they come"', ["Nyx"]),
+        ("why heat", "why Nyx heat", ["Nyx"]),
+        ("get health", 'get "Main Door" health', ["Main Door"]),
+        ("get keys Turret", "get Nyx keys Turret", ["Nyx"]),
+        ("adjust heat 4 -r slip", "adjust Nyx heat 4 --reason slip", ["Nyx"]),
+        ("device Cam -f d6 --note -x", 'grid device Cam --firewall d6 --note "-x"', []),
+        ("start Slate Spike", "grid start Slate Spike", []),
+        ("end", "session end", []),
+        ("odds intrude Turret --at 9", "odds grid intrude Nyx Turret --at 9", ["Nyx"]),
+    ],
+)
+def test_a_short_line_is_written_out(type_line, short, full, assumed):
+    expansion = type_line(short)
+    assert render(expansion.request().form) == render(catalog.parse(full).form)
+    assert list(expansion.assumed) == assumed
+    assert all(name in expansion.remark.partition("assumed")[2] for name in assumed)
+    assert catalog.parse(expansion.remark[2:].partition("  (")[0]) == expansion.request()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("intrude Nxy -a 3", "Did you mean Nyx?"),
+        ("intrude Nxy Turret -a 3", "Did you mean Nyx?"),
+        ("watch Vxe is traced", "Did you mean Vex?"),
+        ("watch Vex", "needs TEXT"),
+        ("intrude Turret", "needs --aggression"),
+        ("intrude -a 3 -s 1", "-s could be --shards or --secret"),
+        ("start Slaet Spkie", "could be `grid start` or `session start`"),
+        ("retire", "needs NAME"),
+        ("rename Ghost", "Nothing is called 'Ghost'"),
+        ("intrdue", "Did you mean intrude?"),
+    ],
+)
+def test_nothing_is_guessed(table, type_line, line, message):
+    with pytest.raises((BadUsage, Refused)) as error:
+        table.campaign.run(type_line(line).request().form)
+    assert message in str(error.value)
+
+
+def test_the_target_outlasts_work_on_ones_own_deck(table, type_line):
+    table.play("grid load Slate Spike")
+    assert type_line("intrude -a 1").assumed == ["Nyx", "Main Door"]
+
+
+def test_memory_follows_a_rename_and_forgets_what_left_play(table):
+    table.play(CAST)
+    with table.campaign.reading():
+        memory = Memory.recalled(table.campaign.timeline())
+    table.play('rename Nyx Echo\nretire "Main Door"')
+    assert expand("intrude -a 1", table.campaign.history.state, memory).assumed == [
+        "Echo",
+        "Turret",
+    ]
+
+
+def test_without_memory_a_name_is_needed(table):
+    table.play(CAST)
+    with pytest.raises(BadUsage, match="needs RUNNER"):
+        expand("purge", table.campaign.history.state, Memory()).request()
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+def test_scenarios_mean_the_same_in_full_and_without_their_game(campaign, scenario):
+    memory, games = Memory(), ("grid", "chrome", "slice", "nodes")
+    campaign.status()
+    for _, words in split_lines(scenario.read_text("utf-8").splitlines(keepends=True)):
+        if words[0] != "refuse":
+            state, form = campaign.history.state, catalog.parse(words).form
+            in_full = expand(words, state, memory)
+            assert (in_full.request().form, in_full.remark) == (form, "")
+            if words[0] in games:
+                assert expand(words[1:], state, memory).request().form == form
+            campaign.run(form)
+            memory.note(form, campaign.history.state)
