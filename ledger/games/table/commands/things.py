@@ -1,9 +1,9 @@
 """Commands for the things of every game."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic_core import to_jsonable_python
 
@@ -15,7 +15,7 @@ from ledger.kit.commands import Command, Create, refuse_taken
 from ledger.kit.common_events import Edited
 from ledger.kit.events import Event
 from ledger.kit.forms import FORMS
-from ledger.kit.game import GAMES, Field, Value
+from ledger.kit.game import GAMES, Field, Game, Value
 from ledger.kit.params import Arg, Opt, params_of
 from ledger.kit.readings import field_of, read
 from ledger.kit.things import CAMPAIGN, Thing, World
@@ -150,6 +150,23 @@ class Edit(Command):
         yield Edited(thing=old.id, kind=old.kind, attributes=attributes)
         yield from command.after_edit(old, turn.state.things[old.id], turn)
 
+    def with_names(self, rename: Callable[[str], str]) -> Self:
+        """Names are among the options too, as in `--deck Slate`."""
+        naming = {
+            f"--{param.name}"
+            for creator in _creators(GAMES)
+            for param in params_of(creator)
+            if param.declared.names
+        }
+        options = list(self.options)
+        for place, word in enumerate(self.options):
+            key, equals, inline = word.partition("=")
+            if equals and key.lower() in naming:
+                options[place] = f"{key}={rename(inline)}"
+            elif place and self.options[place - 1].lower() in naming:
+                options[place] = rename(word)
+        return super().with_names(rename).model_copy(update={"options": tuple(options)})
+
     def _changes(self, creator: type[Command]) -> dict[str, Any]:
         changes, _ = read_values(creator, self.options)
         if "name" in changes:
@@ -162,9 +179,12 @@ class Edit(Command):
 
 
 def creator_of(thing: Thing) -> type[Create]:
-    for game in GAMES:
-        if any(kind.thing is type(thing) for kind in game.kinds):
-            import_module(f"{game.package}.commands")
-    return next(
-        form for form in FORMS.values() if issubclass(form, Create) and form.creates is type(thing)
-    )
+    games = (game for game in GAMES if any(kind.thing is type(thing) for kind in game.kinds))
+    return next(creator for creator in _creators(games) if creator.creates is type(thing))
+
+
+def _creators(games: Iterable[Game]) -> list[type[Create]]:
+    """Those of these games, and of any other whose commands are imported already."""
+    for game in games:
+        import_module(f"{game.package}.commands")
+    return [form for form in FORMS.values() if issubclass(form, Create)]
