@@ -86,6 +86,8 @@ def _carry_out(request: "Request", location: str | None) -> None:
         form.main(location, as_json)
     elif isinstance(form, Leaflet):
         show(Reply(form, form.read()), as_json)
+    elif isinstance(form, Query) and (answer := form.answer_unopened(location)) is not None:
+        show(Reply(form, answer), as_json)
     else:
         with Campaign.open(location) as campaign:
             if isinstance(form, Query) and not as_json and form.stream(campaign, sys.stdout):

@@ -20,6 +20,10 @@ class Query(Question):
     def answer(self, campaign: "Campaign") -> Any:
         raise NotImplementedError
 
+    def answer_unopened(self, location: str | None) -> Any:
+        """For a campaign that may be too damaged to open. None: open it, and use `answer`."""
+        return None
+
     def stream(self, campaign: "Campaign", out: TextIO) -> bool:
         """Write a long answer as it is made. False: it is not that kind."""
         return False

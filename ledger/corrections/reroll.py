@@ -34,9 +34,12 @@ class Reroll(Command):
         tuple[Text, ...], Arg("Face options of the entry's command.", "FACES", rest=True)
     ] = ()
 
+    def first_try(self, past: Timeline) -> Step:
+        return _latest_with_dice(past) if self.ref is None else standing_step(past, self.ref)
+
     def decide(self, turn: Turn) -> Iterator[Event]:
         past = turn.past
-        first = _latest_with_dice(past) if self.ref is None else standing_step(past, self.ref)
+        first = self.first_try(past)
         command = command_of(first)
         if not first.dice:
             raise Refused(f"Entry {first.number} has no dice.\n`retcon` changes any entry.")

@@ -139,6 +139,7 @@ class Rewrite:
         )
 
     def record(self, revision: Revision, original: Step) -> None:
+        revision.secret |= self._turn.secret and revision.change in ("replaced", "inserted")
         self.revisions.append(revision)
         self.originals.append(original)
 

@@ -45,6 +45,6 @@ class Redo(Command):
 
 def share_secrecy(step: Step, turn: Turn) -> None:
     """An entry about another one is as secret as that is."""
-    if step.secret and step.number not in turn.state.world.revealed_entries:
+    if turn.state.world.keeps_secret(step.number, step.secret):
         turn.secret = True
     turn.about.update(step.about)

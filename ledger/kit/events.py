@@ -59,6 +59,11 @@ class Event(BaseModel):
         """For an attempt by `thing`: how it went, for statistics."""
         return None
 
+    def is_own(self) -> bool:
+        """Whether its sentence holds only the words, dice and numbers of `thing`. Players may
+        then read it, with names withheld, when the action involves something hidden."""
+        return False
+
     def starts_afresh(self) -> Collection[str]:
         """`resets`, for an event where it depends on the values."""
         return self.resets

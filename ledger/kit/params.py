@@ -1,6 +1,6 @@
 """What a command's fields say about themselves, for parsers, help, completion and forms."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
@@ -43,6 +43,8 @@ class Opt:
     names: type | tuple[type, ...] | None = None  # the value is the name of such a thing
     faces: FaceCodec | None = None  # the value holds faces of the die called like the option
     short: str = ""
+    suggest: Callable[[Any, Mapping[str, Any]], Iterable[str]] | None = None
+    """(state, the words typed so far by field): values to offer that are not things or choices."""
     rest: bool = False  # takes every word that nothing else claims
 
 

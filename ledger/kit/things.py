@@ -60,8 +60,13 @@ class World(Thing):
     in_session: bool = False
     rules: dict[str, str] = field(default_factory=dict)
     revealed_entries: list[int] = field(default_factory=list)
+    hidden_entries: list[int] = field(default_factory=list)
     disputes: int = 0
     open_disputes: list[int] = field(default_factory=list)
+
+    def keeps_secret(self, number: int, marked: bool) -> bool:
+        """Whether an entry is secret now. `marked` is how it was written."""
+        return number in self.hidden_entries or (marked and number not in self.revealed_entries)
 
     def clock(self, elapsed: int | None = None) -> str:
         return show_clock(self.elapsed if elapsed is None else elapsed, self.start)

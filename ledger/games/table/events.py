@@ -161,12 +161,25 @@ class VisibilitySet(Event):
         return f"{what} is {'hidden from' if self.hidden else 'revealed to'} the players."
 
 
+class EntryHidden(Event):
+    type: Literal["entry.hidden"] = "entry.hidden"
+    entry: int
+
+    def apply(self, state: State) -> None:
+        state.world.hidden_entries.append(self.entry)
+
+    def tell(self, say: Wording) -> str:
+        return f"Entry {say.entry(self.entry)} is hidden from the players."
+
+
 class EntryRevealed(Event):
     type: Literal["entry.revealed"] = "entry.revealed"
     entry: int
 
     def apply(self, state: State) -> None:
-        state.world.revealed_entries.append(self.entry)
+        world = state.world
+        world.revealed_entries.append(self.entry)
+        world.hidden_entries = [entry for entry in world.hidden_entries if entry != self.entry]
 
     def tell(self, say: Wording) -> str:
         return f"Entry {say.entry(self.entry)} is revealed to the players."
