@@ -1,0 +1,74 @@
+"""What `adjust` does to each field."""
+
+from collections.abc import Iterator
+
+from ledger.errors import Refused
+from ledger.games.chrome import consequences, rules
+from ledger.games.chrome.events import countermeasures, programs
+from ledger.games.chrome.events.alert import AlertSet
+from ledger.games.chrome.things import Hacker, System
+from ledger.kit.common_events import Edited
+from ledger.kit.events import Event
+from ledger.kit.turn import Turn
+from ledger.kit.wording import count
+
+
+def alert(system: System, to: int, turn: Turn) -> Iterator[Event]:
+    locks = rules.locks_out(system.alert, to - system.alert)
+    yield AlertSet(thing=system.id, was=system.alert, to=to, since=turn.now)
+    if locks:
+        yield from consequences.lock_out(system, turn.state)
+
+
+def security(system: System, to: int, turn: Turn) -> Iterator[Event]:
+    for hacker in map(turn.state.things.__getitem__, system.intruders):
+        consequences.refuse_outclassed(hacker.name, hacker.deck, to)
+    yield Edited(thing=system.id, kind=system.kind, attributes={"security": to})
+
+
+def inside(hacker: Hacker, to: str, turn: Turn) -> Iterator[Event]:
+    if to == "yes":
+        consequences.system_of(hacker, turn.state)
+    elif system := hacker.target(turn.state):
+        yield from consequences.end_run(hacker, system, "gm", turn.state)
+
+
+def layer(hacker: Hacker, to: int, turn: Turn) -> Iterator[Event]:
+    if to != hacker.layer:
+        system = consequences.system_of(hacker, turn.state)
+        _refuse_past_centre(system, to)
+        yield from consequences.move_to(hacker, system, to)
+
+
+def worm(hacker: Hacker, to: int, turn: Turn, system: System) -> Iterator[Event]:
+    _refuse_past_centre(system, to)
+    yield programs.WormSet(thing=hacker.id, system=system.id, layer=to)
+
+
+def _refuse_past_centre(system: System, layer: int) -> None:
+    if layer > system.layers:
+        layers = count(system.layers, "layer")
+        raise Refused(f"{system.name} has only {layers}.\n`edit` changes its --layers.")
+
+
+def due(hacker: Hacker, to: str, turn: Turn) -> Iterator[Event]:
+    if (to == "yes") != hacker.due:
+        system = consequences.system_of(hacker, turn.state)
+        yield countermeasures.DueSet(thing=hacker.id, system=system.id, due=not hacker.due)
+
+
+def trace(hacker: Hacker, to: int, turn: Turn) -> Iterator[Event]:
+    yield countermeasures.Traced(thing=hacker.id, trace=to)
+
+
+def located(hacker: Hacker, to: str, turn: Turn) -> Iterator[Event]:
+    if (to == "yes") != hacker.located:
+        yield from trace(hacker, 0 if hacker.located else rules.TRACE_TO_LOCATE, turn)
+
+
+def strain(hacker: Hacker, to: int, turn: Turn) -> Iterator[Event]:
+    yield countermeasures.Strained(thing=hacker.id, was=hacker.strain, to=to)
+
+
+def wounds(hacker: Hacker, to: int, turn: Turn) -> Iterator[Event]:
+    yield countermeasures.Wounded(thing=hacker.id, was=hacker.wounds, to=to)

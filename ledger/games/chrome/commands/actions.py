@@ -1,0 +1,100 @@
+"""What a hacker does inside, with no intrusion check."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from ledger.errors import Refused
+from ledger.games.chrome import consequences, rules
+from ledger.games.chrome.commands.base import (
+    HackerCommand,
+    Loud,
+    Successes,
+    refuse_short_of,
+    refuse_unless_ready,
+)
+from ledger.games.chrome.events.programs import ProgramUsed, WormSet
+from ledger.games.chrome.events.runs import Acted, Deed
+from ledger.games.chrome.things import Hacker, System
+from ledger.kit.events import Event
+from ledger.kit.params import Arg, Opt
+from ledger.kit.turn import Turn
+from ledger.kit.values import Text
+
+
+def _finish(hacker: Hacker, system: System, noise: str | None, turn: Turn) -> Iterator[Event]:
+    yield from consequences.change_alert(hacker, system, {noise: 1} if noise else {}, turn.state)
+    yield from consequences.end_round(hacker, system)
+
+
+class Act(HackerCommand):
+    """Use something in a layer that the hacker has reached.
+
+    Outer has cameras, ordinary doors and directories. Inner has files, alarms, locks, drones
+    and comms. Core has money, permissions, logs and the off switch.
+    """
+
+    words = "chrome act"
+    example = 'chrome act Ines outer "loop the lobby cameras"'
+
+    depth: Annotated[rules.Depth, Arg("Where it is.")]
+    text: Annotated[Text, Arg("What the hacker does.")]
+    loud: Loud = False
+    opposed: Annotated[
+        Literal["won", "lost"] | None, Opt("Hacking against a living defender's Hacking.")
+    ] = None
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        hacker, system = self._action(turn)
+        refuse_short_of(rules.layer_holding(self.depth, system.layers), hacker, system)
+        yield Acted(
+            thing=hacker.id, system=system.id, deed=self.depth, text=self.text, opposed=self.opposed
+        )
+        yield from _finish(hacker, system, "noise" if self.loud else None, turn)
+
+
+class Implant(HackerCommand):
+    """Inside someone's cyberware: shut an implant down, disorient its wearer, or read it."""
+
+    words = "chrome implant"
+    example = 'chrome implant Ines read "the comm\'s contacts"'
+
+    effect: Annotated[Literal["shutdown", "disorient", "read"], Arg("What the hacker does.")]
+    text: Annotated[Text | None, Arg("Which implant, or what it holds.")] = None
+    loud: Loud = False
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        hacker, system = self._action(turn)
+        if system.type != "cyberware":
+            raise Refused(f"{system.name} is not cyberware.\nUse `chrome act` here.")
+        refuse_short_of(1, hacker, system)
+        deed: Deed = "implant-shutdown" if self.effect == "shutdown" else self.effect
+        yield Acted(thing=hacker.id, system=system.id, deed=deed, text=self.text)
+        yield from _finish(hacker, system, "noise" if self.loud else None, turn)
+
+
+class RunProgram(HackerCommand):
+    """Leave a Worm, search with Sniffer, or shut something down with Crasher."""
+
+    words = "chrome program"
+    example = 'chrome program Ines crasher "the lift" --successes 2'
+
+    program: Annotated[Literal["worm", "sniffer", "crasher"], Arg("The program.")]
+    text: Annotated[Text | None, Arg("What it is aimed at.")] = None
+    successes: Successes = None
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        hacker, system = self._action(turn)
+        refuse_unless_ready(hacker, self.program)
+        refuse_short_of(1, hacker, system)
+        if self.successes is not None and self.program != "crasher":
+            raise Refused("Only Crasher counts Successes.\nLeave out --successes.")
+        yield ProgramUsed(
+            thing=hacker.id,
+            system=system.id,
+            program=self.program,
+            text=self.text,
+            successes=self.successes,
+        )
+        if self.program == "worm":
+            yield WormSet(thing=hacker.id, system=system.id, layer=hacker.layer)
+        yield from _finish(hacker, system, "Crasher" if self.program == "crasher" else None, turn)

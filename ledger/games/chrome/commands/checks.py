@@ -1,0 +1,124 @@
+"""The intrusion check."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from ledger.errors import Refused
+from ledger.games.chrome import consequences, rules
+from ledger.games.chrome.commands.base import Loud, Successes, refuse_short_of, refuse_unless_ready
+from ledger.games.chrome.commands.counter import CounterCommand
+from ledger.games.chrome.events.runs import Acted, Checked
+from ledger.games.chrome.rules import Countermeasure, Result, Spend
+from ledger.games.chrome.things import Hacker, System
+from ledger.kit.events import Event
+from ledger.kit.params import Arg, Opt
+from ledger.kit.state import State
+from ledger.kit.turn import Turn
+from ledger.kit.values import Count
+
+_OPEN_TO = {"shutdown": ("drone", "vehicle", "weapon"), "control": ("drone", "vehicle")}
+
+
+class Check(CounterCommand):
+    """Record an intrusion check as the table read it."""
+
+    words = "chrome check"
+    example = "chrome check Ines success --boons 3 --spend lower"
+
+    result: Annotated[Result, Arg("What the dice showed.")]
+    successes: Successes = None
+    boons: Annotated[Count | None, Opt("Net Boons.")] = None
+    banes: Annotated[Count | None, Opt("Net Banes.")] = None
+    spend: Annotated[
+        tuple[Spend, ...],
+        Opt("2 Boons to learn, 3 Boons to lower Alert, 2 Banes to raise it.", many=True),
+    ] = ()
+    breaker: Annotated[bool, Opt("Use Breaker on the next layer's Wall.")] = False
+    calamity: Annotated[Countermeasure | None, Opt("A Calamity makes this act at once.")] = None
+    then: Annotated[
+        Literal["shutdown", "control"] | None,
+        Opt("It is the further check inside a drone, vehicle or weapon."),
+    ] = None
+    loud: Loud = False
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        hacker, system = self._action(turn)
+        self._refuse_overspending()
+        self._refuse_unfit_aim(hacker, system, turn.state)
+        acting = self._roused(hacker, system)
+        self._refuse_unfit_answers(hacker, acting)
+        if not hacker.structured:
+            yield from turn.pass_time(rules.CHECK_TIME)
+        if self.breaker:
+            yield consequences.use_program(hacker, system, "breaker")
+        yield self._checked(hacker, system, bool(acting), turn.state)
+        yield from self._counter(hacker, system, acting)
+        yield from consequences.change_alert(hacker, system, self._alert_causes(), turn.state)
+        if hacker.system is None:
+            return
+        passed = rules.LAYERS_PASSED[self.result]
+        if not self.then:
+            yield from consequences.move_to(hacker, system, hacker.layer + passed)
+        elif passed:
+            yield Acted(thing=hacker.id, system=system.id, deed=self.then, successes=self.successes)
+        yield from consequences.end_round(hacker, system)
+
+    def _refuse_overspending(self) -> None:
+        if len(set(self.spend)) < len(self.spend):
+            raise Refused("Each spend is allowed once in a check.\nLeave out the repeat.")
+        for symbols, rolled, costs in (
+            ("Boons", self.boons, rules.BOON_COST),
+            ("Banes", self.banes, rules.BANE_COST),
+        ):
+            cost = sum(costs.get(spend, 0) for spend in self.spend)
+            if rolled is not None and rolled < cost:
+                raise Refused(
+                    f"That spends {cost} {symbols}, and the check has {rolled}.\n"
+                    f"Spend less, or correct --{symbols.lower()}."
+                )
+
+    def _refuse_unfit_aim(self, hacker: Hacker, system: System, state: State) -> None:
+        if self.then:
+            if system.type not in _OPEN_TO[self.then]:
+                raise Refused(
+                    f"--then {self.then} is for a {' or '.join(_OPEN_TO[self.then])}, and "
+                    f"{system.name}'s kind is {system.type}.\n`edit` changes its --kind."
+                )
+            refuse_short_of(1, hacker, system)
+        if self.breaker:
+            refuse_unless_ready(hacker, "breaker")
+            if self.then or not hacker.faces_wall(state):
+                raise Refused("This check is not against a Wall.\nLeave out --breaker.")
+
+    def _roused(self, hacker: Hacker, system: System) -> list[Countermeasure]:
+        if self.calamity and self.calamity not in system.countermeasures:
+            has = " or ".join(system.countermeasures)
+            way_out = f"Use --calamity {has}" if has else "Leave out --calamity"
+            raise Refused(f"{system.name} has no {self.calamity.title()}.\n{way_out}.")
+        return [each for each in hacker.threats(system) if each == self.calamity]
+
+    def _checked(self, hacker: Hacker, system: System, harmful: bool, state: State) -> Event:
+        return Checked(
+            thing=hacker.id,
+            system=system.id,
+            ranks=hacker.hacking,
+            boon=hacker.boon(state),
+            trial=system.security if self.then else hacker.trial(state) - self.breaker,
+            bane=hacker.bane(state),
+            result=self.result,
+            successes=self.successes,
+            boons=self.boons,
+            banes=self.banes,
+            learned="learn" in self.spend or None,
+            calamity=self.calamity,
+            harmless=(self.calamity is not None and not harmful) or None,
+        )
+
+    def _alert_causes(self) -> dict[str, int]:
+        causes = (
+            ("failure", 1, self.result == "failure"),
+            ("Banes", 1, "raise" in self.spend),
+            ("noise", 1, self.loud),
+            ("Boons", -1, "lower" in self.spend),
+        )
+        return {cause: by for cause, by, applies in causes if applies}

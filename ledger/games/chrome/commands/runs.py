@@ -1,0 +1,80 @@
+"""Starting and ending a run."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from ledger.errors import Refused
+from ledger.games.chrome import consequences, rules
+from ledger.games.chrome.commands.base import HackerCommand
+from ledger.games.chrome.events.alert import IntrudersChanged
+from ledger.games.chrome.events.programs import WormSet
+from ledger.games.chrome.events.runs import RunBegan
+from ledger.games.chrome.things import Hacker, System
+from ledger.kit.events import Event
+from ledger.kit.params import Arg, Opt
+from ledger.kit.state import State
+from ledger.kit.turn import Turn
+from ledger.kit.values import Name, Ref
+from ledger.kit.wording import fold
+
+
+class Enter(HackerCommand):
+    """Start a run on a system that the hacker can reach."""
+
+    words = "chrome enter"
+    example = 'chrome enter Ines Tower --route "service port"'
+
+    system: Annotated[Ref, Arg("The system.", names=System)]
+    route: Annotated[Name, Opt("The way in, which a lockout bars.")] = rules.DEFAULT_ROUTE
+    structured: Annotated[bool, Opt("Play is in rounds, so checks leave the clock alone.")] = False
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        hacker, system = turn.find(self.hacker, Hacker), turn.find(self.system, System)
+        if busy := hacker.in_use(turn.state):
+            raise Refused(busy)
+        consequences.refuse_outclassed(hacker.name, hacker.deck, system.security)
+        self._refuse_barred(system, turn.state)
+        layer = hacker.worms.get(system.id, 0)
+        yield RunBegan(
+            thing=hacker.id,
+            system=system.id,
+            route=self.route,
+            structured=self.structured,
+            layer=layer,
+        )
+        if layer:
+            yield WormSet(thing=hacker.id, system=system.id, layer=0)
+        yield IntrudersChanged(thing=system.id, hacker=hacker.id)
+
+    def _refuse_barred(self, system: System, state: State) -> None:
+        barred = system.barred_routes(state)
+        if barred and state.rule("chrome.locked") == "all-routes":
+            raise Refused(
+                f"Every route into {system.name} is barred until "
+                f"{state.clock(max(barred.values()))}.\n`wait` until then."
+            )
+        if until := barred.get(fold(self.route)):
+            raise Refused(
+                f"The route {self.route} into {system.name} is barred until {state.clock(until)}."
+                "\n`wait`, or name another one with --route."
+            )
+
+
+class Leave(HackerCommand):
+    """End the run, or pull the plug. It is allowed even when countermeasures are due."""
+
+    words = "chrome leave"
+    example = "chrome leave Ines"
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        return consequences.end_run(*self._run(turn), "left", turn.state)
+
+
+class Eject(HackerCommand):
+    """The target cuts the link. The run ends with no Scrubber and no lockout."""
+
+    words = "chrome eject"
+    example = "chrome eject Ines"
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        return consequences.end_run(*self._run(turn), "ejected", turn.state)

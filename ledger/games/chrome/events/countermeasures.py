@@ -1,0 +1,98 @@
+"""What a system does to a hacker."""
+
+from collections.abc import Collection
+from typing import ClassVar, Literal
+
+from ledger.games.chrome import rules
+from ledger.kit.events import Event, Id
+from ledger.kit.state import State
+from ledger.kit.wording import Wording
+
+
+class DueSet(Event):
+    type: Literal["chrome.due_set"] = "chrome.due_set"
+    system: Id
+    due: bool
+
+    shows = resets = ("due",)
+    rule = "From Alert 2 up, the countermeasures act after each of the hacker's actions."
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].due = self.due
+
+    def tell(self, say: Wording) -> str:
+        if self.due:
+            return f"{say.name(self.system)}'s countermeasures are due."
+        return f"{say.name(self.thing)} may act again."
+
+
+class Traced(Event):
+    """With no `hit`, the GM set the count."""
+
+    type: Literal["chrome.traced"] = "chrome.traced"
+    hit: bool | None = None
+    trace: int
+    masked: Literal[True] | None = None
+
+    shows = ("trace", "located")
+    rule = "Two hits of the Tracer locate the hacker. A Mask takes the first two."
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].trace = self.trace
+
+    def tell(self, say: Wording) -> str:
+        hacker = say.name(self.thing)
+        if self.masked:
+            return f"Tracer hits {hacker} again, but the trail is false: its count starts over."
+        verb = {True: "hits", False: "misses", None: "is on"}[self.hit]
+        located = f" {hacker} is located." if self.turning_point() else ""
+        return f"Tracer {verb} {hacker}: trace {self.trace} of {rules.TRACE_TO_LOCATE}.{located}"
+
+    def turning_point(self) -> bool:
+        return self.trace == rules.TRACE_TO_LOCATE
+
+    def starts_afresh(self) -> Collection[str]:
+        return self.shows if self.hit is None else ()
+
+
+class Harmed(Event):
+    """With no `source`, the GM set the value."""
+
+    source: rules.Countermeasure | None = None
+    shielded: Literal[True] | None = None
+    was: int
+    to: int
+
+    noun: ClassVar[str]
+
+    def tell(self, say: Wording) -> str:
+        shift = f"{self.noun} {self.was} → {self.to}"
+        if self.source is None:
+            return f"{shift}."
+        shield = " through the Shield" if self.shielded else ""
+        return f"{self.source.title()} strikes {say.name(self.thing)}{shield}: {shift}."
+
+    def starts_afresh(self) -> Collection[str]:
+        return () if self.source else self.shows
+
+
+class Strained(Harmed):
+    type: Literal["chrome.strained"] = "chrome.strained"
+
+    noun = "Strain"
+    shows = ("strain",)
+    rule = "Biter deals 4 Strain through any link, Black 3 through a Neural Link. Shield stops 3."
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].strain = self.to
+
+
+class Wounded(Harmed):
+    type: Literal["chrome.wounded"] = "chrome.wounded"
+
+    noun = "Wounds"
+    shows = ("wounds",)
+    rule = "Black deals 3 Wounds through a Neural Link, whatever the Resistance. Shield stops 3."
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].wounds = self.to

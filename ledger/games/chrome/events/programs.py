@@ -1,0 +1,97 @@
+"""A deck's programs."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Literal
+
+from ledger.games.chrome.rules import SHIELD, Program, show_rounds
+from ledger.kit.events import Event, Id
+from ledger.kit.state import State
+from ledger.kit.wording import Wording
+
+if TYPE_CHECKING:
+    from ledger.games.chrome.things import Hacker
+
+_EFFECTS: dict[Program, str] = {
+    "breaker": "takes a Trial Die off the Wall",
+    "ghost": "absorbs a point of Alert",
+    "mask": "is what the Tracer finds",
+    "shield": f"holds off {SHIELD} points",
+    "sniffer": "finds its mark with no check",
+    "scrubber": "erases the system's log of the run",
+    "worm": "digs in",
+    "crasher": "shuts its mark down for {rounds}",
+}
+
+
+class ProgramsLoaded(Event):
+    type: Literal["chrome.programs_loaded"] = "chrome.programs_loaded"
+    programs: tuple[Program, ...]
+
+    shows = ("boon",)
+    rule = "Loading takes ten minutes between runs, and restores burned programs."
+
+    def apply(self, state: State) -> None:
+        hacker: Hacker = state.things[self.thing]
+        hacker.programs, hacker.burned = list(self.programs), []
+
+    def tell(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} loads {', '.join(self.programs).title() or 'no programs'}."
+
+
+class ProgramUsed(Event):
+    type: Literal["chrome.program_used"] = "chrome.program_used"
+    system: Id
+    program: Program
+    text: str | None = None
+    successes: int | None = None
+
+    rule = "A program that is not passive works once in a run."
+
+    def apply(self, state: State) -> None:
+        hacker: Hacker = state.things[self.thing]
+        if hacker.system is not None:  # Scrubber works as the run closes
+            hacker.spent.append(self.program)
+
+    def tell(self, say: Wording) -> str:
+        effect = _EFFECTS[self.program].format(rounds=show_rounds(self.successes))
+        words = f"{say.name(self.thing)}'s {self.program.title()} {effect}"
+        return words + (f": {self.text}" if self.text else ".")
+
+
+class ProgramBurned(Event):
+    type: Literal["chrome.program_burned"] = "chrome.program_burned"
+    program: Program
+
+    shows = ("boon",)
+    rule = "Biter burns a program of a hacker with no link. It does nothing until loaded again."
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].burned.append(self.program)
+
+    def tell(self, say: Wording) -> str:
+        return f"Biter burns {say.name(self.thing)}'s {self.program.title()}."
+
+
+class WormSet(Event):
+    type: Literal["chrome.worm_set"] = "chrome.worm_set"
+    system: Id
+    layer: int  # 0: it is gone
+
+    shows = ("worm",)
+    rule = "A Worm starts its hacker's next run on that system in its layer, and is then used up."
+    joins = True
+
+    def apply(self, state: State) -> None:
+        worms: dict[int, int] = state.things[self.thing].worms
+        if self.layer:
+            worms[self.system] = self.layer
+        else:
+            worms.pop(self.system, None)
+
+    def tell(self, say: Wording) -> str:
+        if not self.layer:
+            return f"The Worm in {say.name(self.system)} is gone."
+        return f"The next run on {say.name(self.system)} starts in layer {self.layer}."
+
+    def starts_afresh(self) -> Collection[str]:
+        return self.shows

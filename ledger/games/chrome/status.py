@@ -1,0 +1,117 @@
+"""How `status` shows hackers and systems."""
+
+from collections.abc import Iterator
+
+from ledger.games.chrome import rules
+from ledger.games.chrome.things import Hacker, System
+from ledger.kit.game import Row, Tone
+from ledger.kit.gametime import show_duration
+from ledger.kit.state import State
+from ledger.kit.wording import Wording, count
+
+_LINKS = {"none": "no link", "datajack": "Datajack", "neural": "Neural Link"}
+_ALERT_TONES: tuple[Tone, ...] = ("good", "warning", "danger", "danger")
+
+
+def describe_hacker(hacker: Hacker, say: Wording) -> str:
+    gear = f"Hacking {hacker.hacking}, {rules.show_deck(hacker.deck)}, {_LINKS[hacker.link]}"
+    return f"{gear}; {', '.join(hacker.programs).title()}" if hacker.programs else gear
+
+
+def hacker_rows(hacker: Hacker, state: State) -> Iterator[Row]:
+    system = hacker.target(state)
+    if system:
+        yield from _run_rows(hacker, system, state)
+    else:
+        yield Row("Run", "none", ("in",))
+    if hacker.trace:
+        yield Row(
+            "Trace",
+            "located" if hacker.located else f"{hacker.trace} of {rules.TRACE_TO_LOCATE}",
+            ("trace", "located"),
+            gauge=(hacker.trace, rules.TRACE_TO_LOCATE),
+            tone="danger" if hacker.located else "warning",
+        )
+    for field, harm in (("strain", hacker.strain), ("wounds", hacker.wounds)):
+        if harm:
+            yield Row(field.title(), str(harm), (field,), tone="warning")
+    if hacker.spent:
+        yield Row("Spent", ", ".join(hacker.spent).title(), ("in",), tuple(hacker.company()))
+    if hacker.burned:
+        text = f"{', '.join(hacker.burned).title()}, until the next load"
+        yield Row("Burned", text, tone="warning", loose_end=True)
+    for host, layer in sorted(hacker.worms.items()):
+        if not state.things[host].retired:
+            text = f"in layer {layer} of {state.name(host)}"
+            yield Row("Worm", text, ("worm",), (host,), loose_end=True)
+
+
+def _run_rows(hacker: Hacker, system: System, state: State) -> Iterator[Row]:
+    about = (system.id,)
+    place = "outside the first layer"
+    if hacker.layer:
+        name = rules.layer_name(hacker.layer, system.layers)
+        place = f"layer {hacker.layer} of {system.layers} ({name})"
+    yield Row(
+        "Run",
+        f"{system.name} by the route {hacker.route}, {place}",
+        ("layer", "in"),
+        about,
+        gauge=(hacker.layer, system.layers),
+        loose_end=True,
+    )
+    if hacker.due:
+        tracer = f"Tracer ({rules.show_tracer_pool(hacker.hacking)})"
+        acting = [tracer if each == "tracer" else each.title() for each in hacker.threats(system)]
+        text = f"{', '.join(acting) or 'nothing harmful'}; `chrome counter` or `chrome leave`"
+        yield Row("Due", text, ("due",), about, tone="danger", watch=True)
+    pool = rules.show_pool(
+        hacker.hacking, hacker.boon(state), hacker.trial(state), hacker.bane(state)
+    )
+    if hacker.faces_wall(state):
+        pool += (
+            " (a Wall; --breaker takes a die off)" if hacker.has_ready("breaker") else " (a Wall)"
+        )
+    yield Row("Next check", pool, ("trial", "boon", "bane"), about, watch=True)
+
+
+def describe_system(system: System, say: Wording) -> str:
+    walls = " and ".join(map(str, system.walls))
+    parts = (
+        system.type != "network" and system.type,
+        f"Security {system.security}",
+        count(system.layers, "layer"),
+        walls and f"{'Walls on layers' if system.walls[1:] else 'Wall on layer'} {walls}",
+        *map(str.title, system.countermeasures),
+    )
+    return ", ".join(part for part in parts if part)
+
+
+def system_rows(system: System, state: State) -> Iterator[Row]:
+    text, falls = rules.show_alert(system.alert), system.due_at(state)
+    if falls is not None:
+        text += f", falls {_when(falls, state)}"
+    elif system.alert:
+        text += ", held while a run is open"
+    yield Row(
+        "Alert",
+        text,
+        ("alert", "state"),
+        gauge=(system.alert, rules.LOCKED),
+        tone=_ALERT_TONES[system.alert],
+        watch=falls is not None,
+        loose_end=system.alert > 0,
+    )
+    barred = system.barred_routes(state)
+    if barred and state.rule("chrome.locked") == "all-routes":
+        text = f"every route; they open {_when(max(barred.values()), state)}"
+        yield Row("Barred", text, ("state",), tone="danger", watch=True, loose_end=True)
+        return
+    for route, until in barred.items():
+        text = f"the route {route} opens {_when(until, state)}"
+        yield Row("Barred", text, ("state",), tone="danger", loose_end=True)
+
+
+def _when(moment: int, state: State) -> str:
+    left = max(moment - state.world.elapsed, 0)
+    return f"in {show_duration(left)} ({state.clock(moment)})"

@@ -1,0 +1,120 @@
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from ledger.games.chrome import rules
+from ledger.games.chrome.events.alert import AlertFell
+from ledger.games.chrome.rules import Countermeasure, Deck, Link, Program, SystemType
+from ledger.kit.events import Event
+from ledger.kit.gametime import DAY, time_of_day
+from ledger.kit.state import State
+from ledger.kit.things import Thing
+
+
+@dataclass(slots=True, kw_only=True)
+class System(Thing):
+    kind: ClassVar[str] = "chrome.system"
+    noun: ClassVar[str] = "Chrome system"
+
+    type: SystemType
+    security: int
+    layers: int
+    walls: list[int]
+    countermeasures: list[Countermeasure]  # in the order in which they act
+    alert: int = 0
+    calm_since: int = 0  # the latest end of a run, adjustment or fall
+    intruders: list[int] = field(default_factory=list)
+    barred: dict[str, int] = field(default_factory=dict)  # until when, by folded route
+
+    def barred_routes(self, state: State) -> dict[str, int]:
+        now = state.world.elapsed
+        return {route: until for route, until in sorted(self.barred.items()) if until > now}
+
+    def in_use(self, state: State) -> str | None:
+        for hacker in map(state.name, self.intruders):
+            return f"{hacker} is on a run in {self.name}.\nEnd it with `chrome leave`."
+        return None
+
+    def due_at(self, state: State) -> int | None:
+        if self.intruders or not self.alert:
+            return None
+        since = self.calm_since
+        if state.rule("chrome.decay") == "midnight":
+            return since + DAY - time_of_day(since, state.world.start)
+        return since + DAY
+
+    def fall_due(self, at: int, state: State) -> Iterable[Event]:
+        yield AlertFell(thing=self.id, at=at, to=self.alert - 1)
+
+
+@dataclass(slots=True, kw_only=True)
+class Hacker(Thing):
+    kind: ClassVar[str] = "chrome.hacker"
+    noun: ClassVar[str] = "Chrome hacker"
+
+    hacking: int
+    deck: Deck
+    link: Link
+    programs: list[Program]
+    burned: list[Program] = field(default_factory=list)
+    strain: int = 0
+    wounds: int = 0
+    worms: dict[int, int] = field(default_factory=dict)  # the layer, by system
+    trace: int = 0
+    # The rest belongs to the present run.
+    system: int | None = None
+    route: str = rules.DEFAULT_ROUTE
+    structured: bool = False
+    layer: int = 0
+    due: bool = False
+    spent: list[Program] = field(default_factory=list)
+
+    @property
+    def located(self) -> bool:
+        return self.trace >= rules.TRACE_TO_LOCATE
+
+    @property
+    def unburned(self) -> list[Program]:
+        return [program for program in self.programs if program not in self.burned]
+
+    def has_ready(self, program: Program) -> bool:
+        return program in self.programs and program not in self.burned + self.spent
+
+    def target(self, state: State) -> System | None:
+        return None if self.system is None else state.things[self.system]
+
+    def faces_wall(self, state: State) -> bool:
+        system = self.target(state)
+        return system is not None and self.layer + 1 in system.walls
+
+    def trial(self, state: State) -> int:
+        system = self.target(state)
+        return system.security + self.faces_wall(state) if system else 0
+
+    def boon(self, state: State) -> int:
+        if (system := self.target(state)) is None:
+            return 0
+        specialist = rules.SPECIALIST.get(system.type) in self.unburned
+        return rules.DECK_BOON[self.deck] + specialist * rules.SPECIALIST_BOON
+
+    def bane(self, state: State) -> int:
+        system = self.target(state)
+        return int(system is not None and system.alert >= rules.FLAGGED)
+
+    def is_exposed_to(self, countermeasure: Countermeasure) -> bool:
+        if countermeasure == "tracer":
+            return not self.located
+        if countermeasure == "biter":
+            return self.link != "none" or bool(self.unburned)
+        return self.link == "neural"
+
+    def threats(self, system: System) -> list[Countermeasure]:
+        return [each for each in system.countermeasures if self.is_exposed_to(each)]
+
+    def company(self) -> Iterable[int]:
+        return () if self.system is None else (self.system,)
+
+    def in_use(self, state: State) -> str | None:
+        if system := self.target(state):
+            return f"{self.name} is on a run in {system.name}.\nEnd it with `chrome leave`."
+        return None
