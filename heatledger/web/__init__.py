@@ -1,0 +1,1 @@
+"""The browser: the GM's console and the players' screen."""

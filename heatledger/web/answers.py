@@ -1,0 +1,61 @@
+"""Running a command for the console, and showing what it answers."""
+
+from starlette.responses import HTMLResponse, Response
+
+from heatledger.campaign import Campaign
+from heatledger.questions import Program
+from heatledger.verbs.export import Export
+from heatledger.verbs.search import Search
+from heatledger.verbs.verify import Verify
+from heatledger.web.pages import render
+from heatledger.web.recorder import Recorder, version_of
+from ledger.errors import Refused
+from ledger.kit.commands import Command
+from ledger.kit.forms import Form
+from ledger.kit.odds import Odds
+from ledger.syntax.render import render as line_for
+from projections.retcon_preview import RetconPreview
+from projections.why import Explanation
+
+VERSION = "Campaign-Version"
+"""The header that names the state after a request."""
+
+
+def runs_here(form: type[Form]) -> bool:
+    """The browser never names a file or an address for the server to use."""
+    leaves = getattr(form, "leaves_the_ledger", False) and form is not Verify
+    return not leaves and not issubclass(form, Program)
+
+
+def refuse_unless_it_runs_here(form: type[Form]) -> None:
+    if not runs_here(form):
+        way_out = "The Export button downloads one." if form is Export else "Use a terminal."
+        raise Refused(f"{form.words} does not run from the browser.\n{way_out}")
+
+
+def carry_out(
+    campaign: Campaign, recorder: Recorder, form: Form, seen: str, assumed: str = ""
+) -> Response:
+    refuse_unless_it_runs_here(type(form))
+    if isinstance(form, Command) and form.records():
+        done = recorder.record(form, seen)
+        page = render("receipt", receipt=done.receipt, again=done.again, assumed=assumed)
+        return HTMLResponse(page, headers={VERSION: done.version})
+    return HTMLResponse(answer_sheet(campaign, form))
+
+
+def answer_sheet(campaign: Campaign, form: Form) -> str:
+    reply = campaign.reply(form)
+    answer = reply.answer
+    if isinstance(answer, RetconPreview):
+        to_apply = line_for(form.model_copy(update={"apply": True}))
+        seen = version_of(campaign.timeline())
+        return render("sheets/retcon", preview=answer, line=to_apply, seen=seen)
+    if isinstance(form, Search):
+        title = f"{'The latest entries' if answer.more else 'Entries'} with “{form.text[:80]}”"
+        return render("sheets/log", title=title, passages=answer.entries[::-1], more=None)
+    if isinstance(answer, Odds):
+        return render("sheets/odds", odds=answer)
+    if isinstance(answer, Explanation):
+        return render("sheets/why", why=answer, question=form)
+    return render("sheets/text", line=line_for(form), text=str(reply))

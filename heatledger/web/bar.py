@@ -1,0 +1,37 @@
+"""The command bar speaks the shell's language, short forms included."""
+
+from heatledger import catalog
+from heatledger.shell.completion import suggest
+from heatledger.shell.help import help_on, wants_help
+from heatledger.shell.memory import Memory
+from heatledger.shell.short_forms import Expansion, expand
+from heatledger.web.answers import runs_here
+from heatledger.web.pages import render
+from heatledger.web.sheets import all_commands
+from ledger.syntax.words import split
+from ledger.timeline import Timeline
+
+
+def written_out(line: str, timeline: Timeline) -> Expansion:
+    return expand(line, timeline.state(), Memory.recalled(timeline))
+
+
+def help_for(line: str) -> str | None:
+    """The sheet that a line asks for with `help` or `--help`."""
+    words = split(line)
+    if words and words[0].lower() in ("help", "?"):
+        topic = words[1:]
+    elif words and wants_help(words):
+        topic = words[:-1]
+    else:
+        return None
+    return render("sheets/text", line=line, text=help_on(topic)) if topic else all_commands()
+
+
+def completions(line: str, timeline: Timeline) -> list[dict[str, str]]:
+    found = suggest(line, timeline, Memory.recalled(timeline))
+    return [
+        {"word": item.word, "help": item.about, "line": f"{line[: found.start]}{item.typed} "}
+        for item in found.items
+        if found.start or all(map(runs_here, catalog.forms(item.word)))
+    ]

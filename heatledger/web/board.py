@@ -1,0 +1,50 @@
+"""What is on the table at one moment. The console and the players' screen both show one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from ledger.kit.game import KINDS
+from ledger.kit.things import CAMPAIGN, Thing, World
+from ledger.kit.wording import fold
+from projections.status import Card, card
+from projections.story import Passage, log
+from projections.view import View
+
+CARDS = 36
+PASSAGES = 20
+
+
+@dataclass(frozen=True)
+class Board:
+    world: World
+    cards: list[Card]
+    left_out: int
+    passages: list[Passage]
+    """Latest first."""
+
+
+def board_of(view: View, find: str = "") -> Board:
+    """With more things than fit, those of the latest entries come first, and then the newest."""
+    passages = list(log(view, last=PASSAGES))[::-1]
+    things = _in_play(view, fold(find))
+    involved = (view.state.named(name) for passage in passages for name in passage.about)
+    by_interest = dict.fromkeys([*(thing.id for thing in involved if thing), *reversed(things)])
+    chosen = islice((things[thing] for thing in by_interest if thing in things), CARDS)
+    cards = [card(view, thing, view.state) for thing in _in_order(chosen)]
+    return Board(view.state.world, cards, len(things) - len(cards), passages)
+
+
+def _in_play(view: View, find: str) -> dict[int, Thing]:
+    """A search finds retired things too."""
+    return {
+        thing.id: thing
+        for thing in view.state.all(Thing)
+        if thing.id != CAMPAIGN and view.sees(thing.id)
+        if (find in fold(f"{thing.name} {thing.noun}") if find else not thing.retired)
+    }
+
+
+def _in_order(things: Iterable[Thing]) -> list[Thing]:
+    kinds = list(KINDS)
+    return sorted(things, key=lambda thing: (kinds.index(thing.kind), thing.id))

@@ -1,0 +1,33 @@
+"""Exports as downloads. They are written in a folder of the server's own choosing."""
+
+import re
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from starlette.background import BackgroundTask
+from starlette.responses import FileResponse, Response
+
+from exports import format_called
+from heatledger.campaign import Campaign
+from heatledger.verbs.export import Export
+
+
+def download(campaign: Campaign, format: str, session: str, gm: bool) -> Response:
+    export = Export.model_validate({"format": format, "session": session or None, "gm": gm})
+    kind = format_called(export.format)
+    title = re.findall(r"\w+", campaign.view().state.world.title.lower()[:60]) or ["campaign"]
+    parts = [*title, *([f"session-{export.session}"] if session else []), *(["gm"] if gm else [])]
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="heatledger-")))
+        path = folder / "export"
+        campaign.ask(export.model_copy(update={"output": str(path)}))
+        if kind.is_folder:
+            path = Path(shutil.make_archive(str(folder / "packed"), "zip", path))
+        return FileResponse(
+            path,
+            media_type="application/octet-stream",
+            filename="-".join(parts) + (".zip" if kind.is_folder else kind.suffix),
+            background=BackgroundTask(stack.pop_all().close),
+        )

@@ -1,0 +1,88 @@
+"""What a form would do as it is filled in now."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from heatledger.campaign import Campaign
+from heatledger.shell.offers import offers
+from heatledger.verbs.odds import ShowOdds
+from heatledger.web.controls import words_of
+from heatledger.web.forms import FilledForm
+from heatledger.web.pages import render
+from heatledger.web.possible import example_of, options_named
+from heatledger.web.rehearsal import dice_of, rehearse
+from ledger.errors import BadUsage, Refused
+from ledger.kit.commands import Command, face_options
+from ledger.kit.params import MANY_FACES, ONE_FACE, params_of
+from ledger.syntax.render import render as line_for
+
+_BARE_FACES = (ONE_FACE, MANY_FACES)
+_SUGGESTIONS = 24
+
+
+@dataclass
+class Forecast:
+    line: str = ""
+    records: bool = False
+    problem: str = ""
+    wanted: list[str] = field(default_factory=list)
+    """Fields that the problem speaks of."""
+    dice: dict[str, str] = field(default_factory=dict)
+    """What is rolled for each face field."""
+    odds: str = ""
+    suggestions: dict[str, list[str]] = field(default_factory=dict)
+
+
+def forecast(campaign: Campaign, filled: FilledForm) -> Forecast:
+    result = Forecast(records=issubclass(filled.form, Command), dice=_dice(filled))
+    result.suggestions = _suggestions(filled)
+    result.odds = _odds(campaign, filled)
+    try:
+        form = filled.command()
+        result.line = line_for(form)
+        if isinstance(form, Command):
+            result.records = form.records()
+            rehearse(form, filled.timeline)
+    except (Refused, BadUsage) as error:
+        if filled.complete:
+            result.problem = str(error).partition("\nExample: ")[0]
+            result.wanted = options_named(filled.form, result.problem)
+    return result
+
+
+def _suggestions(filled: FilledForm) -> dict[str, list[str]]:
+    return {
+        param.field: [
+            offer.typed if param.declared.many else offer.word
+            for offer in offers(filled.form, param, filled.given, filled.timeline)
+        ][:_SUGGESTIONS]
+        for param in filled.params
+        if not param.declared.names
+    }
+
+
+def _odds(campaign: Campaign, filled: FilledForm) -> str:
+    """Before the dice are rolled. `odds` compares the choices that are still open."""
+    if not issubclass(filled.form, Command) or not face_options(filled.form):
+        return ""
+    with suppress(Refused, BadUsage):
+        params = [p for p in params_of(filled.form) if p.declared.faces not in _BARE_FACES]
+        words = [*filled.form.words.split(), *words_of(params, filled.given)]
+        # Validation would turn quoted words into plain ones.
+        return render("odds", odds=campaign.ask(ShowOdds.model_construct(command=tuple(words))))
+    return ""
+
+
+def _dice(filled: FilledForm) -> dict[str, str]:
+    """The example stands in for what is not entered yet. A die's size may depend on that."""
+    if not issubclass(filled.form, Command):
+        return {}
+    with suppress(Refused, BadUsage):
+        command = filled.form.model_validate(example_of(filled.form) | filled.given)
+        dice = dice_of(command, filled.timeline)
+        return {
+            field: " ".join(f"d{sides}" for sides in dice[name][:4]) if filled.complete else ""
+            for field, name, _ in face_options(filled.form)
+            if name in dice
+        }
+    return {}

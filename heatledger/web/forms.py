@@ -1,0 +1,145 @@
+"""The form of any command, made from its model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from heatledger import catalog
+from heatledger.web.controls import Control, Entered, as_entered, control_for, values_of, words_of
+from heatledger.web.possible import Guesser
+from ledger.corrections.reroll import Reroll
+from ledger.corrections.rewriting import standing_step
+from ledger.deciding import command_of
+from ledger.errors import BadUsage
+from ledger.games.table.commands.sessions import Begin
+from ledger.games.table.commands.things import Edit, creator_of
+from ledger.kit.commands import ENVELOPE, Create
+from ledger.kit.forms import Form
+from ledger.kit.params import Param, params_of
+from ledger.kit.things import Thing, World
+from ledger.timeline import Timeline
+
+_ALWAYS_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class _Borrowed:
+    """Options of another command that this one takes as its last words."""
+
+    subject: Param
+    params: Sequence[Param]
+    entered: Entered
+
+
+class FilledForm:
+    def __init__(self, words: str, entered: Entered, timeline: Timeline) -> None:
+        self.form, _ = catalog.choose(words.split())
+        self.entered, self.timeline = entered, timeline
+
+    @cached_property
+    def _borrowed(self) -> _Borrowed | None:
+        """`edit` has the options that made its thing, and `reroll` the faces of its entry."""
+        subject = next(iter(params_of(self.form)), None)
+        named = subject and values_of([subject], self.entered).get(subject.field)
+        if not subject or not named:
+            return None
+        if self.form is Reroll:
+            rolled = type(command_of(standing_step(self.timeline, named)))
+            return _Borrowed(subject, [p for p in params_of(rolled) if p.declared.faces], {})
+        if self.form is not Edit:
+            return None
+        state = self.timeline.state()
+        thing = state.find(named, Thing)
+        maker: type[Form]
+        if isinstance(thing, World):
+            maker, now = Begin, {"title": thing.title, "start": thing.start}
+        else:
+            maker, now = creator_of(thing), creator_of(thing).options_of(thing, state)
+        params = [p for p in params_of(maker) if not p.positional and p.field not in ENVELOPE]
+        return _Borrowed(subject, params, {p.field: as_entered(p, now[p.field]) for p in params})
+
+    @property
+    def fixed(self) -> Param | None:
+        """The argument on which the other controls depend."""
+        return self._borrowed.subject if self._borrowed else None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return values_of(params_of(self.form), self.entered)
+
+    @property
+    def complete(self) -> bool:
+        return all(param.field in self.given for param in params_of(self.form) if param.required)
+
+    def command(self) -> Form:
+        values = self.given
+        if self._borrowed:
+            rest = next(param for param in params_of(self.form) if param.declared.rest)
+            values[rest.field] = list(_changed_options(self._borrowed, self.entered))
+            if rest.required and not values[rest.field]:
+                raise BadUsage("Nothing is changed yet.")
+        return self.form.model_validate(values)
+
+    def prefill(self) -> None:
+        """Add whom the rules would accept, and what was needed the last time."""
+        guesser, given = Guesser(self.timeline), self.given
+        entered = self._borrowed.entered if self._borrowed else {}
+        named = [p for p in params_of(self.form) if p.required and p.declared.names]
+        if named and named[0].declared.names is not Thing and not issubclass(self.form, Create):
+            guessed, _ = guesser.guess(self.form, given)
+            names = {p.field: guessed[p.field] for p in named if p.field in guessed}
+            last = guesser.last_time(self.form, given | names)
+            # How it turned out is new each time, so only settings are carried over.
+            settings = [p for p in params_of(self.form) if p.required and p.is_number]
+            entered = {field: [name] for field, name in names.items()}
+            entered |= {
+                p.field: as_entered(p, last.get(p.field)) for p in settings if not p.positional
+            }
+        self.entered = entered | self.entered
+
+    @property
+    def params(self) -> list[Param]:
+        """Those that get a control."""
+        params = params_of(self.form)
+        if self._borrowed:
+            own = [p for p in params if not p.declared.rest and p is not self.fixed]
+            return [*self._borrowed.params, *own]
+        return list(params)
+
+    def controls(self) -> list[Control]:
+        params, state = self.params, self.timeline.state()
+        optional = [
+            param
+            for param in params
+            if not (param.required or param.declared.faces or param.field in ENVELOPE)
+        ]
+        show_all = len(optional) <= _ALWAYS_SHOWN or issubclass(self.form, Create | Edit)
+
+        def folded(param: Param) -> bool:
+            if param.required or param.positional or param.field in self.entered:
+                return False
+            if param.field in ENVELOPE:
+                return param.field != "secret"
+            if param.declared.faces:
+                return not self._borrowed
+            return not show_all and not param.declared.short
+
+        params.sort(key=_place)
+        return [control_for(p, state, self.entered.get(p.field, []), folded(p)) for p in params]
+
+
+def _place(param: Param) -> tuple[bool, bool, bool]:
+    """What is needed, then the dice side by side, then the rest."""
+    optional = not param.required and not param.positional
+    return param.field in ENVELOPE, optional, not param.declared.faces and optional
+
+
+def _changed_options(borrowed: _Borrowed, entered: Entered) -> Iterator[str]:
+    old, new = (values_of(borrowed.params, each) for each in (borrowed.entered, entered))
+    changed = {
+        param.field: new.get(param.field, False if param.is_flag else "none")
+        for param in borrowed.params
+        if new.get(param.field) != old.get(param.field)
+    }
+    return words_of(borrowed.params, changed)

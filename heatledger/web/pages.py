@@ -1,0 +1,36 @@
+"""Rendering templates."""
+
+import json
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from heatledger.summaries import summary
+from ledger.kit.forms import Form
+from projections.odds import show_value
+from projections.telling_dice import tell_dice
+
+
+def _verb(form: type[Form]) -> str:
+    return form.words.split()[-1].capitalize()
+
+
+_templates = Environment(
+    loader=PackageLoader("heatledger.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {
+    "dice": tell_dice,
+    "chance": show_value,
+    "json": json.dumps,
+    "summary": summary,
+    "verb": _verb,
+}
+
+
+def render(template: str, /, **context: Any) -> str:
+    return _templates.get_template(f"{template}.html").render(context)

@@ -1,0 +1,68 @@
+"""The players' screen.
+
+Requests never touch the campaign. They get the picture that a background loop last drew from the
+players' view, tagged by its own content. So a secret entry changes no response, and slows none.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from hashlib import sha256
+from typing import NamedTuple
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from heatledger.campaign import Campaign
+from heatledger.web.board import board_of
+from heatledger.web.pages import render
+from ledger.errors import HeatledgerError
+
+_PAUSE = 0.15
+
+
+class _Picture(NamedTuple):
+    page: str
+    tag: str
+
+
+class Screen:
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._drawn_at = b""
+        self._draw()
+
+    def routes(self) -> list[Route]:
+        return [Route("/", self._page)]
+
+    async def _page(self, request: Request) -> Response:
+        page, tag = self._picture
+        if request.headers.get("if-none-match") == tag:
+            return Response(status_code=304)
+        return HTMLResponse(page, headers={"ETag": tag})
+
+    def _draw(self) -> None:
+        with self._campaign.reading():
+            digest = self._campaign.timeline().history.digest
+            if digest != self._drawn_at:
+                page = render("screen", board=board_of(self._campaign.view(players=True)))
+                self._picture = _Picture(page, f'"{sha256(page.encode()).hexdigest()[:24]}"')
+                self._drawn_at = digest
+
+    @asynccontextmanager
+    async def following(self) -> AsyncIterator[None]:
+        follower = asyncio.create_task(self._follow())
+        try:
+            yield
+        finally:
+            follower.cancel()
+            await asyncio.wait([follower])
+
+    async def _follow(self) -> None:
+        while True:
+            await asyncio.sleep(_PAUSE)
+            # The console tells the GM of storage trouble. Its message may count entries.
+            with suppress(HeatledgerError):
+                await run_in_threadpool(self._draw)
