@@ -1,0 +1,76 @@
+"""Starting a run, and drawing its cards."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from ledger.errors import Refused
+from ledger.games.slice import cards, consequences, rules
+from ledger.games.slice.commands.arguments import HostName, SlicerName
+from ledger.games.slice.events.runs import RunBegan
+from ledger.games.slice.things import Host, Slicer
+from ledger.kit.commands import Command
+from ledger.kit.events import Event
+from ledger.kit.params import Arg, FaceCodec, Opt, Spelling
+from ledger.kit.turn import Turn
+from ledger.kit.values import Text
+
+Card = Annotated[str, AfterValidator(cards.read), Spelling("CARD")]
+_CARD_FACES = FaceCodec(
+    lambda card: [cards.face_of(card)],
+    lambda _, faces: cards.DECK[faces[0] - 1] if faces and faces[0] else None,
+)
+
+
+class Begin(Command):
+    """Start a five-step run under pressure."""
+
+    words = "slice begin"
+    example = 'slice begin Teela Dockyard --passcode user --goal "the cargo manifest"'
+
+    slicer: SlicerName
+    host: HostName
+    passcode: Annotated[rules.Passcode | None, Opt("+1 or +2 on steps 1, 2 and 5.")] = None
+    goal: Annotated[Text | None, Opt("What the slicer is after.")] = None
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        slicer, host = turn.find(self.slicer, Slicer), turn.find(self.host, Host)
+        consequences.refuse_connected(slicer, turn.state)
+        consequences.refuse_incapacitated(slicer)
+        yield RunBegan(
+            thing=slicer.id,
+            host=host.id,
+            passcode=self.passcode,
+            goal=self.goal,
+            secret=turn.secret or None,
+        )
+
+
+class Draw(Command):
+    """Draw the card for the next step. Without CARD, the ledger deals it."""
+
+    words = "slice draw"
+    example = "slice draw Teela 7C"
+
+    slicer: SlicerName
+    card: Annotated[Card | None, Arg("Such as 7C, 10h, QS or joker.", faces=_CARD_FACES)] = None
+
+    def drawer(self, turn: Turn) -> Slicer:
+        slicer = turn.find(self.slicer, Slicer)
+        consequences.refuse_unless_running(slicer)
+        if slicer.card:
+            raise Refused(
+                f"{slicer.name} has already drawn {cards.show(slicer.card)}.\n"
+                "Roll for it with `slice roll`."
+            )
+        return slicer
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        slicer = self.drawer(turn)
+        shuffle, gone = slicer.deck(turn.state)
+        face = turn.dice.roll("card", len(cards.DECK), without=set(map(cards.face_of, gone)))
+        yield consequences.drawn(slicer, cards.DECK[face - 1], shuffle)
+
+    def check_reroll(self, events: Sequence[Event]) -> None:
+        raise Refused("A Benny rerolls dice, not a card.\n`undo` or `retcon` mends a wrong card.")

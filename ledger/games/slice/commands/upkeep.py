@@ -1,0 +1,57 @@
+"""Rest, repairs and standing an alert down."""
+
+from collections.abc import Iterator
+
+from ledger.errors import Refused
+from ledger.games.slice import consequences
+from ledger.games.slice.commands.arguments import HostName, SlicerName
+from ledger.games.slice.things import Host, Slicer
+from ledger.kit.commands import Command
+from ledger.kit.events import Event
+from ledger.kit.gametime import HOUR
+from ledger.kit.turn import Turn
+
+
+class Rest(Command):
+    """Let an hour pass, and heal one level of Fatigue."""
+
+    words = "slice rest"
+    example = "slice rest Teela"
+
+    slicer: SlicerName
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        slicer = turn.find(self.slicer, Slicer)
+        consequences.refuse_connected(slicer, turn.state)
+        yield from turn.pass_time(HOUR)
+        if slicer.slicing_fatigue:  # outside a host, only `adjust` gives any
+            yield consequences.set_slicing_fatigue(slicer, 0)
+        if slicer.fatigue:
+            yield consequences.set_fatigue(slicer, slicer.fatigue - 1)
+
+
+class Repair(Command):
+    """Repair a slicer's fried computer."""
+
+    words = "slice repair"
+    example = "slice repair Teela"
+
+    slicer: SlicerName
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        slicer = turn.find(self.slicer, Slicer)
+        if not slicer.repair_cost:
+            raise Refused(f"{slicer.name}'s computer works.\nThere is nothing to repair.")
+        yield consequences.set_repair_cost(slicer, 0)
+
+
+class Reset(Command):
+    """Stand a host's alert down."""
+
+    words = "slice reset"
+    example = "slice reset Dockyard"
+
+    host: HostName
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        yield consequences.set_alert(turn.find(self.host, Host), "none")
