@@ -20,7 +20,7 @@ from ledger.kit.game import Value
 from ledger.kit.looks import Leaflet, Look, Question
 from ledger.scribe import Scribe, transact
 from ledger.storage.history import History
-from ledger.storage.store import Location, Store
+from ledger.storage.store import Location, Store, default_title
 from ledger.timeline import Timeline
 from projections.view import View, view_of
 
@@ -39,6 +39,7 @@ class Campaign:
         self.history = History(store)
         self._lock = RLock()
         self._busy = False
+        self._ends_session = False
 
     @classmethod
     def open(cls, location: Location | None = None) -> Self:
@@ -62,7 +63,7 @@ class Campaign:
         """A new campaign that only appears at `location` if the block succeeds."""
         from ledger.games.table.commands.sessions import Begin
 
-        title = Path(location).stem or "Campaign" if title is None else title
+        title = default_title(location) if title is None else title
         begin = Begin.model_validate({"title": title, "start": start})
         with Store.create(location) as store:
             campaign = cls(store)
@@ -190,13 +191,25 @@ class Campaign:
 
     def writing(self, work: Callable[[Scribe], R], several: bool = False) -> R:
         with self.reading():
-            self._fresh = True
-            return transact(self.history, work, several)
+            self._fresh, self._ends_session = True, False
+            result = transact(self.history, work, several)
+            if self._ends_session:
+                self._back_up()
+            return result
+
+    def _back_up(self) -> None:
+        import logging
+
+        from ledger.storage.backups import keep_rotating_backup
+
+        if warning := keep_rotating_backup(self.history.store):
+            logging.getLogger("heatledger").warning(warning)
 
     def record(self, scribe: Scribe, command: Command, advise: bool = False) -> Receipt:
         if not command.records():
             raise BadUsage("That is a preview, and records nothing.\nAdd --apply, or use `run`.")
         entry = scribe.record(command)
+        self._ends_session |= entry.command == "session end"
         return Receipt(entry, self.history.latest_staged, self.history.state, advise)
 
 

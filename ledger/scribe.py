@@ -1,10 +1,9 @@
 """Turning commands into entries, and committing them all or not at all."""
 
 import os
-import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from datetime import datetime
-from random import random
 from typing import TypeVar
 
 from ledger.composing import Stamp, compose
@@ -17,7 +16,7 @@ from ledger.storage.store import Conflict
 
 R = TypeVar("R")
 
-_PATIENCE = 60.0
+_ATTEMPTS = 5  # a turn can be lost with its connection
 # No look-alikes. A short id starts with a letter, so it is never an entry number.
 _LETTERS = b"bcdfghjkmnpqrstv" * 16
 _SYMBOLS = b"bcdfghjkmnpqrstvwxyz23456789aeiu" * 8
@@ -52,22 +51,19 @@ class Scribe:
 
 
 def transact(history: History, work: Callable[[Scribe], R], several: bool = False) -> R:
-    """Commit what `work` records. If another writer gets in first, `work` runs again."""
-    deadline = time.monotonic() + _PATIENCE
-    pause = 0.001
-    while True:
-        history.refresh()
+    """Commit what `work` records.
+
+    If another writer gets in first, `work` runs again while the others wait: a long play file
+    would otherwise lose to every quick command.
+    """
+    for attempt in range(_ATTEMPTS):
         try:
-            result = _without_peeking(history, work) if several else work(Scribe(history))
-            history.commit()
+            with history.store.turn() if attempt else nullcontext():
+                history.refresh()
+                result = _without_peeking(history, work) if several else work(Scribe(history))
+                history.commit()
         except Conflict:
             history.forget()
-            if time.monotonic() > deadline:
-                raise StorageError(
-                    "Other writers kept getting in first.\nNothing was written; try again."
-                ) from None
-            time.sleep(pause * random())
-            pause = min(pause * 2, 0.05)
         except HeatledgerError:
             history.set_aside()
             raise
@@ -76,6 +72,7 @@ def transact(history: History, work: Callable[[Scribe], R], several: bool = Fals
             raise
         else:
             return result
+    raise StorageError("Other writers kept getting in first.\nNothing was written; try again.")
 
 
 def _without_peeking(history: History, work: Callable[[Scribe], R]) -> R:

@@ -1,143 +1,201 @@
-"""The one module that knows the `eventsourcing` recorders."""
+"""What keeps a campaign's rows, whether that is a file or PostgreSQL."""
 
 import os
-import sqlite3
+import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
-from eventsourcing.sqlite import (
-    SQLiteAggregateRecorder,
-    SQLiteApplicationRecorder,
-    SQLiteDatastore,
-)
+from threading import RLock
 
 from ledger.errors import Refused, StorageError
-from ledger.storage.entry import FORMAT, NewerFormat
+from ledger.limits import NAME_LENGTH
+from ledger.storage.recorders import Row, Streams
 
 Location = str | os.PathLike[str]
+Shelved = tuple[str, int, bytes]
 
-_APPLICATION_ID = int.from_bytes(b"Heat")
-_STREAM = "campaign"
-_CACHE = "caches"
+LOCK_WAIT = 30.0
+"""Seconds to wait for another writer."""
+
+# Wider than what is accepted, so that a mistyped URL's password is never echoed as a file name.
+_URL = re.compile(r"\A\s*(?:[a-z][\w+.-]+://|postgres[\w+]*:/)|\bpassword=", re.IGNORECASE)
 
 
 class Conflict(Exception):
     """Another writer got there first."""
 
 
-class Store:
+class Store(ABC):
     """One campaign's rows, and shelves of cached values that are each filed by entry number."""
 
-    def __init__(self, path: Path) -> None:
-        self.name = str(path)
-        self._datastore = SQLiteDatastore(
-            f"{path.resolve().as_uri()}?mode=rw", originator_id_type="text", lock_timeout=30
-        )
-        self._entries = SQLiteApplicationRecorder(self._datastore)
-        self._cache = SQLiteAggregateRecorder(self._datastore, _CACHE)
+    name: str
+    """What messages call it. It never holds a password."""
+    path: Path | None = None
+    is_draft = False
+    """It is being filled, and nobody else can see it yet."""
 
-    @classmethod
-    def open(cls, location: Location) -> "Store":
-        path = Path(location)
-        if not path.is_file():
-            raise StorageError(f"There is no campaign at {path}.\n`heatledger new FILE` makes one.")
-        # An immutable connection looks without touching a file that may not be ours.
-        uri = f"{path.resolve().as_uri()}?immutable=1"
-        try:
-            with closing(sqlite3.connect(uri, uri=True)) as connection:
-                (application,) = connection.execute("PRAGMA application_id").fetchone()
-                (version,) = connection.execute("PRAGMA user_version").fetchone()
-        except sqlite3.Error:
-            application = version = None
-        if application != _APPLICATION_ID:
-            raise StorageError(f"{path} is not a campaign, or is damaged.\nCheck the name.")
-        if version > FORMAT:
-            raise NewerFormat(f"{path} has format {version}")
-        return cls(path)
+    _stream: str
+    _entries: Streams
 
-    @classmethod
-    @contextmanager
-    def create(cls, location: Location) -> Iterator["Store"]:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._lock = RLock()
+        self._newest_seen: Row = 0, b""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"
+
+    @staticmethod
+    def open(location: Location) -> "Store":
+        return _kind_of(location)._open(os.fspath(location))
+
+    @staticmethod
+    def create(location: Location) -> AbstractContextManager["Store"]:
         """A new store to fill. It appears at `location` whole, or not at all."""
-        path = Path(location)
-        taken = Refused(f"{path} already exists, and is never overwritten.\nChoose another name.")
-        if path.exists():
-            raise taken
-        try:
-            with TemporaryDirectory(dir=path.parent, prefix=".heatledger-") as folder:
-                draft = Path(folder, "draft")
-                draft.touch()
-                with closing(cls(draft)) as store:
-                    store._lay_out()
-                    yield store
-                path.touch(exist_ok=False)
-                draft.replace(path)
-        except FileExistsError:
-            raise taken from None
-        except OSError as error:
-            raise StorageError(
-                f"Cannot create {path}: {error.strerror}.\nCheck the folder."
-            ) from None
+        return _kind_of(location)._create(os.fspath(location))
 
-    def _lay_out(self) -> None:
-        with self._translated():
-            self._entries.create_table()
-            self._cache.create_table()
-            with self._datastore.transaction(commit=True) as cursor:
-                cursor.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                cursor.execute(f"PRAGMA user_version = {FORMAT}")
-                for change in ("UPDATE", "DELETE"):
-                    cursor.execute(
-                        f"CREATE TRIGGER no_{change.lower()} BEFORE {change} ON stored_events "
-                        "BEGIN SELECT RAISE(ABORT, 'entries are never changed'); END"
-                    )
-
-    def read(self, after: int, limit: int) -> list[tuple[int, bytes]]:
-        with self._translated():
-            found = self._entries.select_events(_STREAM, gt=after, limit=limit)
-        return [(row.originator_version, row.state) for row in found]
+    def read(self, after: int, limit: int) -> list[Row]:
+        with self._using():
+            found = self._entries.forwards(self._stream, after, limit)
+            if found and found[-1][0] > self._newest_seen[0]:
+                self._newest_seen = found[-1]
+        return found
 
     def count(self) -> int:
-        with self._translated():
-            latest = self._entries.select_events(_STREAM, desc=True, limit=1)
-        return latest[0].originator_version if latest else 0
+        with self._using():
+            return self._newest()[0]
 
     def append(self, first: int, rows: Sequence[bytes]) -> None:
-        """All or nothing."""
-        stored = [StoredEvent(_STREAM, n, "entry", row) for n, row in enumerate(rows, first)]
-        with self._translated():
-            try:
-                self._entries.insert_events(stored)
-            except IntegrityError:
-                raise Conflict from None
-
-    def cached(self, shelf: str, upto: int | None, limit: int | None) -> list[tuple[int, bytes]]:
-        """Latest first. A cache that cannot be read is empty."""
-        try:
-            found = self._cache.select_events(shelf, lte=upto, desc=True, limit=limit)
-        except (PersistenceError, sqlite3.Error):
-            return []
-        return [(row.originator_version, row.state) for row in found]
-
-    def cache(self, values: Sequence[tuple[str, int, bytes]]) -> None:
-        with self._translated():
-            self._cache.create_table()
-            with self._datastore.transaction(commit=True) as cursor:
-                cursor.executemany(f"INSERT OR REPLACE INTO {_CACHE} VALUES (?, ?, '', ?)", values)
-
-    def drop_caches(self) -> None:
-        with self._translated(), self._datastore.transaction(commit=True) as cursor:
-            cursor.execute(f"DROP TABLE IF EXISTS {_CACHE}")
-
-    def close(self) -> None:
-        self._datastore.close()
+        """All or nothing, and durable when it returns."""
+        if not rows:
+            return
+        with self.turn():
+            with self._using():
+                count = self._count_if_same_history()
+                if first <= count:
+                    raise Conflict
+                if first > count + 1:
+                    raise StorageError(
+                        f"Entry {first} cannot follow entry {count} of {self.name}.\n"
+                        "Nothing was written; open the campaign again."
+                    )
+                with self._or_rollback():
+                    self._entries.insert(self._stream, first, rows)
+                    self._commit()
+            self._newest_seen = first + len(rows) - 1, rows[-1]
 
     @contextmanager
-    def _translated(self) -> Iterator[None]:
+    def turn(self) -> Iterator[None]:
+        """Keep other writers waiting until the next `append`, or the end of the block."""
+        with self._lock:
+            with self._using():
+                began = self._begin()
+            try:
+                yield
+            finally:
+                if began:  # only caches can still be pending, and losing those does no harm
+                    with suppress(StorageError), self._or_rollback(), self._using():
+                        self._commit()
+
+    @contextmanager
+    def _or_rollback(self) -> Iterator[None]:
         try:
             yield
-        except (PersistenceError, sqlite3.Error) as error:
-            raise StorageError(f"Cannot use {self.name}: {error}.\nNothing was written.") from None
+        except BaseException:
+            self._rollback()
+            raise
+
+    def _newest(self) -> Row:
+        return next(iter(self._entries.backwards(self._stream, None, 1)), (0, b""))
+
+    def _count_if_same_history(self) -> int:
+        """A row that was chained to another history would damage this one for good."""
+        newest, seen = self._newest(), self._newest_seen
+        if seen[0] and newest != seen and self.read(seen[0] - 1, 1) != [seen]:
+            raise StorageError(
+                f"{self.name} was replaced while it was open: entry {seen[0]} is not what it was.\n"
+                "Nothing was written; open the campaign again."
+            )
+        return newest[0]
+
+    def _busy(self) -> StorageError:
+        return StorageError(
+            f"Another program has kept {self.name} locked for too long.\n"
+            "Nothing was written; try again when it has finished."
+        )
+
+    def _closed(self) -> StorageError:
+        return StorageError(f"{self.name} has been closed.\nOpen it again.")
+
+    def _in_doubt(self, cause: str) -> StorageError:
+        return StorageError(
+            f"{cause} during a commit to {self.name}: it was stored whole, or not at all.\n"
+            "See which with `log --last 1` before you repeat the command."
+        )
+
+    @abstractmethod
+    def cached(self, shelf: str, upto: int | None, limit: int | None) -> list[Row]:
+        """Latest first. A cache that cannot be read is empty."""
+
+    @abstractmethod
+    def cache(self, values: Sequence[Shelved]) -> None: ...
+
+    @abstractmethod
+    def drop_caches(self) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @classmethod
+    @abstractmethod
+    def _open(cls, location: str) -> "Store": ...
+
+    @classmethod
+    @abstractmethod
+    def _create(cls, location: str) -> AbstractContextManager["Store"]: ...
+
+    @abstractmethod
+    def _using(self) -> AbstractContextManager[object]:
+        """Hold the connection, and put the driver's errors in words."""
+
+    @abstractmethod
+    def _begin(self) -> bool:
+        """Take the campaign's write lock. False if this store has it already."""
+
+    @abstractmethod
+    def _commit(self) -> None: ...
+
+    @abstractmethod
+    def _rollback(self) -> None:
+        """Never raises."""
+
+
+def already_exists(name: str) -> Refused:
+    return Refused(f"{name} already exists, and is never overwritten.\nChoose another name.")
+
+
+def is_url(location: Location) -> bool:
+    return bool(_URL.search(os.fspath(location)))
+
+
+def default_title(location: Location) -> str:
+    if is_url(location):
+        from ledger.storage.address import Address
+
+        return Address(os.fspath(location)).campaign
+    return "".join(filter(str.isprintable, Path(location).stem)).strip()[:NAME_LENGTH] or "Campaign"
+
+
+def _kind_of(location: Location) -> type[Store]:
+    if not is_url(location):
+        from ledger.storage.file_store import FileStore
+
+        return FileStore
+    try:
+        from ledger.storage.postgres_store import PostgresStore
+    except ImportError:
+        raise StorageError(
+            "PostgreSQL support is not installed.\nAdd it with: pip install 'heatledger[postgres]'"
+        ) from None
+    return PostgresStore

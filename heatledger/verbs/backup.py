@@ -1,0 +1,52 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from heatledger.campaign import Campaign, default_location
+from heatledger.questions import Query
+from ledger.kit.params import Arg, Opt
+from ledger.kit.wording import count
+from ledger.seal import seal_of
+from ledger.storage.copying import Copy, copy
+from ledger.storage.salvage import salvage
+
+
+@dataclass(frozen=True)
+class Copied:
+    campaign: str
+    entries: int
+    seal: str
+    damage: str | None
+    """What a salvage found wrong with the original."""
+
+
+class Backup(Query):
+    """Make a consistent copy, also while the campaign is in use. Nothing is ever overwritten."""
+
+    words = "backup"
+    example = "backup neon-before-the-heist.bak"
+    leaves_the_ledger = True
+
+    file: Annotated[str, Field(repr=False), Arg("A new file, or a postgresql:// URL.")]
+    salvage: Annotated[bool, Opt("Copy a damaged campaign, up to its last good entry.")] = False
+
+    def answer(self, campaign: Campaign) -> Copied:
+        return _copied((salvage if self.salvage else copy)(campaign.history.store, self.file))
+
+    def answer_unopened(self, location: str | None) -> Copied | None:
+        return _copied(salvage(location or default_location(), self.file)) if self.salvage else None
+
+    def tell(self, answer: Copied) -> str:
+        entries = count(answer.entries, "entry", "entries")
+        if answer.damage:
+            return (
+                f"{answer.damage}\nSaved the first {entries} to {answer.campaign}. "
+                f"Seal: {answer.seal}\nSee where it ends with `log --last 3` on the copy."
+            )
+        found = "No entry is damaged. " if self.salvage else ""
+        return f"{found}Copied {entries} to {answer.campaign}. Seal: {answer.seal}"
+
+
+def _copied(made: Copy) -> Copied:
+    return Copied(made.name, made.entries, seal_of(made.digest), made.stopped_by)

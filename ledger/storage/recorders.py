@@ -1,0 +1,87 @@
+"""The one module that knows the `eventsourcing` recorders.
+
+Each recorder is lent its store's one connection. The library's own pools would switch a file to
+WAL mode, drop libpq parameters, and repeat an insert whose outcome is unknown.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Any
+
+from eventsourcing.persistence import AggregateRecorder, StoredEvent
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder, SQLiteDatastore
+
+if TYPE_CHECKING:
+    from psycopg import Connection
+
+Row = tuple[int, bytes]
+
+_HIGHEST = 2**62
+_ROWS_PER_INSERT = 4096
+
+
+class Streams:
+    """A table of numbered rows. Transactions are the caller's, and errors are the driver's."""
+
+    def __init__(self, recorder: AggregateRecorder, create: Callable[[], None]) -> None:
+        self._recorder = recorder
+        self.create = create
+
+    def forwards(self, stream: str, after: int, limit: int) -> list[Row]:
+        return _rows(self._recorder.select_events(stream, gt=after, limit=limit))
+
+    def backwards(self, stream: str, upto: int | None, limit: int | None) -> list[Row]:
+        upto = _HIGHEST if upto is None else upto
+        return _rows(self._recorder.select_events(stream, lte=upto, desc=True, limit=limit))
+
+    def insert(self, stream: str, first: int, rows: Sequence[bytes]) -> None:
+        for start in range(0, len(rows), _ROWS_PER_INSERT):
+            numbered = enumerate(rows[start : start + _ROWS_PER_INSERT], first + start)
+            self._recorder.insert_events([StoredEvent(stream, n, "entry", r) for n, r in numbered])
+
+
+def _rows(found: Sequence[StoredEvent]) -> list[Row]:
+    """SQLite keeps any type in any column. A wrong one gives a row that fails every check."""
+    return [
+        (
+            row.originator_version if type(row.originator_version) is int else 0,
+            row.state if type(row.state) is bytes else b"",
+        )
+        for row in found
+    ]
+
+
+class _LentSQLite(SQLiteDatastore):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.originator_id_type = "text"
+        self._connection = connection
+
+    def transaction(self, *, commit: bool) -> Any:
+        cursor = self._connection.cursor()
+        cursor.row_factory = sqlite3.Row
+        return closing(cursor)
+
+    def close(self) -> None:
+        pass
+
+
+def sqlite_streams(connection: sqlite3.Connection, table: str) -> Streams:
+    datastore = _LentSQLite(connection)
+    # The application recorder's table suits long rows, and the other inserts many at once.
+    create = SQLiteApplicationRecorder(datastore, table).create_table
+    return Streams(SQLiteAggregateRecorder(datastore, table), create)
+
+
+def postgres_streams(connection: "Connection[Any]", schema: str, table: str) -> Streams:
+    """On the aggregate recorder: the application recorder makes all streams share one lock."""
+    from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
+
+    class Lent(PostgresDatastore):
+        @contextmanager
+        def get_connection(self) -> Iterator["Connection[Any]"]:
+            yield connection
+
+    datastore = Lent("", "", "", "", "", schema=schema, originator_id_type="text")
+    recorder = PostgresAggregateRecorder(datastore, events_table_name=table)
+    return Streams(recorder, recorder.create_table)
