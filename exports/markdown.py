@@ -3,14 +3,13 @@
 from typing import TextIO
 
 from exports import Format
-from projections.story import log
+from exports.shared.layout import session_log
+from exports.shared.markup import Markdown
 from projections.view import View
 
 
 def write(view: View, session: int | None, out: TextIO) -> None:
-    out.write(f"# {view.state.world.title}\n\n")
-    for passage in log(view, session):
-        out.write(f"- {' '.join(passage.lines)}\n")
+    out.writelines(f"{line}\n" for line in Markdown().lines(session_log(view, session)))
 
 
 FORMAT = Format("The session log as Markdown.", ".md", write)

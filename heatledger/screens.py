@@ -51,9 +51,13 @@ def log_screen(passages: Iterable[Passage]) -> Iterator[Piece]:
         yield f"{gap}{number}{passage.id}  {passage.clock}", "dim"
         if passage.number is not None:
             yield f"  {passage.command.partition(chr(10))[0][:160]}", "cyan"
+        yield "  [secret]" if passage.secret else "", "magenta"
         yield "  [void]" if passage.void else "", "bold red"
-        for line in [*passage.lines, *([f"Note: {passage.note}"] if passage.note else [])]:
-            yield _indented(line), "dim strike" if passage.void else ""
+        quoted = [f"  {line}" for line in passage.quoted]
+        note = [f"Note: {passage.note}"] if passage.note else []
+        for line in [*passage.lines[:1], *quoted, *passage.lines[1:], *note]:
+            turning = any(point in line for point in passage.turning_points)
+            yield _indented(line), "dim strike" if passage.void else "bold red" if turning else ""
         if passage.revised_by:
             verdict = "now reads:" if passage.revised_lines else "is dropped."
             yield _indented(f"Since {passage.revised_by} this {verdict}"), "yellow"

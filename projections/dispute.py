@@ -29,31 +29,33 @@ class Dispute:
 
 def dispute(view: View, number: int) -> Dispute:
     timeline = view.timeline
-    said = [(step, e) for step, e in dispute_events(timeline, number) if view.sees_whole(step)]
+    said = [(step, e) for step, e in dispute_events(timeline, number) if view.portion(step).open]
     opened = next((event for _, event in said if isinstance(event, DisputeOpened)), None)
     if opened is None:
-        hint = "A secret one needs --gm." if view.players else "`dispute open` records one."
+        hint = "One about a secret needs --gm." if view.players else "`dispute open` records one."
         raise Refused(f"There is no dispute {number} to show.\n{hint}")
     ruling = next((event.ruling for _, event in said if isinstance(event, DisputeSettled)), None)
     entry = timeline.entry(opened.entry)
     state = timeline.history.state_at(entry.number - 1)
-    whole = view.sees_whole(entry)
+    portion = view.portion(entry)
+    events = portion.events if portion.level != "secret" else ()
     passage = next(story(view, entry.number, entry.number), None)
     named = set(passage.about) if passage else set()
-    games = {state.things[id].kind.partition(".")[0] for id in entry.about if id in state.things}
-    games = games | {event.type.partition(".")[0] for event in entry.events} if whole else set()
+    shown = [
+        thing
+        for thing in map(state.things.get, entry.about)
+        if thing and thing.id != CAMPAIGN and view.sees(thing.id) and view.name(thing.id) in named
+    ]
+    games = {thing.kind.partition(".")[0] for thing in shown}
+    games = games | {event.type.partition(".")[0] for event in events} if events else set()
     revised_by = timeline.revised(entry.number, entry.number).by.get(entry.number)
     return Dispute(
         challenge=opened.text,
         ruling=ruling,
         settled=ruling is not None,
         entry=passage,
-        before=[
-            card(view, state.things[id], state)
-            for id in entry.about
-            if id != CAMPAIGN and id in state.things and view.sees(id) and view.name(id) in named
-        ],
-        rules=list(dict.fromkeys(event.rule for event in entry.events if whole and event.rule)),
+        before=[card(view, thing, state) for thing in shown],
+        rules=list(dict.fromkeys(event.rule for event in events if event.rule)),
         house_rules={key: state.rule(key) for key in HOUSE_RULES if key.partition(".")[0] in games},
         corrections=[
             passage

@@ -42,11 +42,11 @@ _Moment = tuple[State, Iterable[int]]
 
 
 def series(
-    view: View, first: int = 1, last: int | None = None, points: int = POINTS
+    view: View, first: int = 1, last: int | None = None, points: int = POINTS, exact: bool = False
 ) -> list[Series]:
     """From just before entry `first` to just after `last`, with at most `points` points each."""
     last = view.timeline.last if last is None else min(last, view.timeline.last)
-    sampled = last - first >= REPLAY_LIMIT
+    sampled = not exact and last - first >= REPLAY_LIMIT
     moments = _samples(view, first, last, points) if sampled else _replay(view, first, last)
     found: dict[tuple[int, str], list[Point]] = {}
     step = 0
@@ -80,10 +80,14 @@ def _replay(view: View, first: int, last: int) -> Iterator[_Moment]:
 
 
 def _samples(view: View, first: int, last: int, points: int) -> Iterator[_Moment]:
-    gaps = max(points - 2, 1)
+    history, gaps = view.timeline.history, max(points - 2, 1)
+    reached = -1
     for index in range(gaps + 1):
-        state = view.timeline.history.state_at(first - 1 + (last - first + 1) * index // gaps)
-        yield state, state.things
+        number = first - 1 + (last - first + 1) * index // gaps
+        state = history.checkpoint(number) if 0 < index < gaps else history.state_at(number)
+        if state.book.entries > reached:
+            reached = state.book.entries
+            yield state, state.things
 
 
 def _charted(
@@ -91,7 +95,12 @@ def _charted(
 ) -> Iterator[tuple[tuple[int, str], int]]:
     for thing in map(state.things.get, things):
         for field in KINDS[thing.kind].fields if thing and not thing.void else ():
-            if thing and field.charted and not field.other and view.sees(thing.id, field.name):
+            if (
+                thing
+                and field.charted
+                and not field.other
+                and view.sees(thing.id, field.name, state)
+            ):
                 value = field.read(thing, state)
                 if isinstance(value, int):
                     yield (thing.id, field.name), value

@@ -1,6 +1,7 @@
 """The state of everything at one moment."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from ledger.kit.game import GAMES, KINDS, Row, Tone, Value
 from ledger.kit.readings import read_all
@@ -17,6 +18,8 @@ class Line:
     gauge: tuple[int, int] | None
     tone: Tone
     loose_end: bool
+    other: str | None = None
+    """The other thing, if it shows a relation."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,11 @@ class Card:
     """A relation's values are listed by the other thing's name."""
     lines: list[Line]
 
+    def rows(self) -> list[tuple[str, str]]:
+        """Each label with the text of all its lines."""
+        groups = groupby(self.lines, lambda line: line.label)
+        return [(label, ", ".join(line.text for line in lines)) for label, lines in groups]
+
 
 @dataclass(frozen=True)
 class Status:
@@ -43,25 +51,21 @@ class Status:
     things: list[Card]
 
 
-class _Unseen(Exception):
-    pass
+class _Marking:
+    """Marks the place of a hidden name, with a character that no text may hold."""
 
-
-class _StrictWording:
-    """Stops a description that would name something hidden."""
+    MARK = "\0"
 
     def __init__(self, view: View) -> None:
         self.entry, self.clock, self._view = view.entry, view.clock, view
 
     def name(self, thing: int) -> str:
-        if not self._view.sees(thing):
-            raise _Unseen
-        return self._view.name(thing)
+        return self._view.name(thing) if self._view.sees(thing) else self.MARK
 
 
 def status(view: View, name: str | None = None, state: State | None = None) -> Status:
     """`state` is an earlier moment to show in place of the view's last."""
-    state = state or view.state
+    state = view.as_shown(state) if state else view.state
     if name is None:
         things = [
             thing
@@ -71,7 +75,8 @@ def status(view: View, name: str | None = None, state: State | None = None) -> S
             if thing.id != CAMPAIGN and not thing.retired and view.sees(thing.id)
         ]
     else:
-        things = [view.find(name, Thing)]
+        found = view.find(name, Thing)
+        things = [state.things.get(found.id, found)]
     world = state.world
     cards = [card(view, thing, state) for thing in things]
     return Status(world.title, world.clock(), world.elapsed, world.session, world.in_session, cards)
@@ -81,10 +86,12 @@ def card(view: View, thing: Thing, state: State) -> Card:
     kind = KINDS[thing.kind]
     fields: dict[str, Value | dict[str, Value]] = {}
     relations: dict[str, dict[str, Value]] = {
-        field.name: {} for field in kind.fields if field.other and view.sees(thing.id, field.name)
+        field.name: {}
+        for field in kind.fields
+        if field.other and view.sees(thing.id, field.name, state)
     }
     for (field, other), value in read_all(thing, state).items():
-        if other is None and view.sees(thing.id, field):
+        if other is None and view.sees(thing.id, field, state):
             fields[field] = value
         elif other is not None and field in relations and view.sees(other):
             relations[field][view.name(other)] = value
@@ -93,7 +100,7 @@ def card(view: View, thing: Thing, state: State) -> Card:
         kind=thing.kind,
         noun=thing.noun,
         game=next(game.title for game in GAMES if any(each is kind for each in game.kinds)),
-        description=_description(view, thing),
+        description=description(view, thing),
         hidden=thing.hidden and not view.players,
         retired=thing.retired,
         fields=fields | relations,
@@ -105,23 +112,33 @@ def card(view: View, thing: Thing, state: State) -> Card:
                 row.gauge,
                 row.tone,
                 row.loose_end,
+                view.name(row.about[0])
+                if row.about and row.fields[:1] and row.fields[0] in relations
+                else None,
             )
-            for row in kind.rows(thing, state)
-            if _sees_row(view, thing, row)
+            for row in _rows(view, thing, state)
         ],
     )
 
 
-def _description(view: View, thing: Thing) -> str:
-    try:
-        return KINDS[thing.kind].describe(thing, _StrictWording(view))
-    except _Unseen:
+def description(view: View, thing: Thing) -> str:
+    """Without the clauses that name something hidden. Any clause may give a hidden field away."""
+    if view.hides_fields_of(thing.id):
         return ""
+    clauses = KINDS[thing.kind].describe(thing, _Marking(view)).split(", ")
+    return ", ".join(clause for clause in clauses if _Marking.MARK not in clause)
 
 
-def _sees_row(view: View, thing: Thing, row: Row) -> bool:
-    fields = all(view.sees(thing.id, field) for field in row.fields)
-    return fields and all(map(view.sees, row.about))
+def _rows(view: View, thing: Thing, state: State) -> list[Row]:
+    rows = list(KINDS[thing.kind].rows(thing, state))
+    if any(state.things[other].hidden for row in rows for other in row.about):
+        rows = list(KINDS[thing.kind].rows(thing, view.as_shown(state)))
+    return [
+        row
+        for row in rows
+        if all(view.sees(thing.id, field, state) for field in row.fields)
+        and all(map(view.sees, row.about))
+    ]
 
 
 def things_to_watch(state: State, things: list[int]) -> list[str]:

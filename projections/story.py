@@ -4,27 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ledger.kit.game import Value
-from ledger.kit.readings import read_all, shifts
-from ledger.kit.state import State
-from ledger.kit.things import CAMPAIGN, Thing
-from ledger.storage.entry import Entry, advance
-from ledger.timeline import Revised
-from projections.telling import event_data, line_of, tell
+from ledger.kit.things import Thing
+from projections.scenes import Change, Scene, scenes
+from projections.telling import event_data, line_of
 from projections.view import View
 
-
-@dataclass(frozen=True)
-class Change:
-    thing: str
-    field: str
-    other: str | None
-    before: Value | None
-    after: Value | None
-
-    def __str__(self) -> str:
-        field = self.field if self.other is None else f"{self.field} on {self.other}"
-        return f"{self.thing}: {field} {self.before} → {self.after}."
+__all__ = ["Change", "Passage", "log", "passage_of", "story"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,17 +33,15 @@ class Passage:
     dice: list[dict[str, Any]] = field(default_factory=list)
     events: list[dict[str, Any]] = field(default_factory=list)
     lines: list[str]
+    turning_points: list[str] = field(default_factory=list)
+    """Sentences of `lines` that deserve attention."""
+    quoted: list[str] = field(default_factory=list)
+    """What a correction wrote anew, or the entry that this one reveals."""
     changes: list[Change]
 
 
 def story(view: View, first: int = 1, last: int | None = None) -> Iterator[Passage]:
-    timeline = view.timeline
-    state = timeline.history.state_at(first - 1)
-    revised = timeline.revised(first, last)
-    for entry in timeline.entries(first, last):
-        changes = _advance(state, entry, view)
-        if passage := _passage(view, entry, changes, revised):
-            yield passage
+    return (passage_of(view, scene) for scene in scenes(view, first, last))
 
 
 def log(
@@ -95,59 +78,37 @@ def _widening(end: int, size: int) -> Iterator[tuple[int, int]]:
         end, size = end - size, size * 2
 
 
-def _advance(state: State, entry: Entry, view: View) -> list[Change]:
-    """Replay an entry, and say what the viewer sees change."""
-    things = [thing for thing in entry.about if view.sees(thing)]
-    before = [read_all(state.things.get(thing), state) for thing in things]
-    advance(state, entry)
-    return [
-        Change(
-            view.name(thing),
-            shift.field,
-            None if shift.other is None else view.name(shift.other),
-            shift.before,
-            shift.after,
-        )
-        for thing, old in zip(things, before, strict=True)
-        for shift in shifts(old, read_all(state.things.get(thing), state))
-        if shift.before is not None and shift.after is not None
-        if thing != CAMPAIGN or shift.field in ("clock", "session")
-        if view.sees(thing, shift.field) and (shift.other is None or view.sees(shift.other))
-    ]
-
-
-def _passage(view: View, entry: Entry, changes: list[Change], revised: Revised) -> Passage | None:
-    whole = view.sees_whole(entry)
-    if not whole and not changes:
-        return None
-    revision = revised.latest.get(entry.number)
-    if revision and (revision.change == "inserted" or not view.sees_whole(revision)):
-        revision = None
-    shown: dict[str, Any] = {
-        "about": list(dict.fromkeys(change.thing for change in changes)),
-        "lines": [str(change) for change in changes],
-    }
-    if whole:
-        shown = {
-            "command": entry.command if view.players else line_of(entry),
+def passage_of(view: View, scene: Scene) -> Passage:
+    entry, portion, players = scene.entry, scene.portion, view.players
+    words: dict[str, Any] = {}
+    if portion.open:
+        words = {
+            "command": entry.command if players else line_of(entry),
             "label": entry.label,
             "note": entry.note,
-            "about": [view.name(thing) for thing in entry.about],
             "dice": [die._asdict() for die in entry.dice],
-            "events": [event_data(event, view, view.players) for event in entry.events],
-            "lines": tell(entry.events, view),
-            "revised_by": view.entry(revised.by[entry.number]) if revision else None,
-            "revised_lines": tell(revision.events, view) if revision else [],
         }
+    events = (
+        event_data(event, view, players, portion.open and not view.hides_fields_of(event.thing))
+        for event in portion.events
+    )
     return Passage(
-        number=None if view.players else entry.number,
+        number=None if players else entry.number,
         id=entry.id,
         time=entry.time,
         clock=view.clock(entry.elapsed),
         elapsed=entry.elapsed,
         session=entry.session,
-        secret=entry.secret and not view.players,
-        void=view.timeline.voided_by(entry.number) is not None,
-        changes=changes,
-        **shown,
+        secret=scene.secret,
+        void=scene.void,
+        revised_by=view.entry(scene.revised_by) if scene.revised_by else None,
+        revised_lines=scene.revised_lines(),
+        about=[view.name(thing) for thing in scene.about()],
+        # An event without words, such as a correction's bookkeeping, may be there for a secret.
+        events=[event for event in events if event["text"] or not players],
+        lines=scene.lines(),
+        turning_points=[event.tell(view) for event in portion.events if event.turning_point()],
+        quoted=scene.quoted(),
+        changes=scene.changes,
+        **words,
     )

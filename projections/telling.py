@@ -1,7 +1,7 @@
 """Events and commands in words."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from ledger.deciding import command_of
 from ledger.kit.dice import Die
@@ -9,6 +9,40 @@ from ledger.kit.events import Event, id_fields
 from ledger.kit.wording import Wording, count
 from ledger.storage.entry import Revision, Step
 from ledger.syntax.render import render
+
+_BOOKKEEPING = {"entry", "top", "redo", "start", "dispute", "hidden"}
+
+
+class Portion(NamedTuple):
+    """What a viewer may read of one step."""
+
+    events: Sequence[Event]
+    level: Literal["open", "veiled", "secret"]
+    """`veiled` tells a public thing's part in it. `secret` keeps only what is always public."""
+
+    @property
+    def open(self) -> bool:
+        """Whether its command, label, note and dice are shown."""
+        return self.level == "open"
+
+
+class Outline(Event):
+    """Stands in, in the players' view, for an event whose own sentence would say too much."""
+
+    text: str
+    original: Event
+
+    @classmethod
+    def of(cls, event: Event, text: str) -> "Outline":
+        return cls(type=event.type, thing=event.thing, text=text, original=event)
+
+    def tell(self, say: Wording) -> str:
+        return self.text
+
+
+def is_proof(event: Event) -> bool:
+    """Whether it is one of the records from which players check the ledger's dice."""
+    return event.type.startswith("fair.")
 
 
 def tell(events: Iterable[Event], say: Wording) -> list[str]:
@@ -45,9 +79,18 @@ def line_of(step: Step) -> str:
     return line.replace("campaign", "new", 1) if step.command == "campaign" else line
 
 
-def event_data(event: Event, say: Wording, words_only: bool = False) -> dict[str, Any]:
-    """Things go by name. Players get the words alone: ids and entry numbers count secrets."""
+def event_data(
+    event: Event, say: Wording, words_only: bool = False, figures: bool = False
+) -> dict[str, Any]:
+    """Things go by name. Players get the words and at most the game's `figures`: the rest holds
+    ids and entry numbers, which count secrets."""
     data = {} if words_only else event.model_dump(mode="json")
+    if words_only and figures:
+        data = {
+            name: value
+            for name, value in event.__dict__.items()
+            if isinstance(value, int) and name not in _BOOKKEEPING
+        }
     for name in ("thing", *id_fields(type(event))):
         if (thing := getattr(event, name)) is not None:
             data[name] = say.name(thing)

@@ -1,11 +1,24 @@
-"""Who is looking. The players' view is defined here and nowhere else."""
+"""Who is looking. Which things and fields players see is settled here, and nowhere else."""
 
-from ledger.kit.events import Event
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Self
+
+from ledger.errors import Refused
 from ledger.kit.game import KINDS
 from ledger.kit.state import State, T, unknown_name
 from ledger.kit.things import Thing
+from ledger.kit.wording import fold
 from ledger.storage.entry import Step
 from ledger.timeline import Timeline
+from projections.telling import Portion
+
+if TYPE_CHECKING:
+    from projections.secrecy import Censor
+
+WITHHELD = "something hidden"
 
 
 class View:
@@ -15,14 +28,39 @@ class View:
 
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
-        self.state = timeline.state()
 
-    def sees(self, thing: int, field: str | None = None) -> bool:
+    @cached_property
+    def state(self) -> State:
+        return self.as_shown(self.timeline.state())
+
+    def until(self, ref: str | int | None) -> Self:
+        """The same viewer, just after an earlier entry."""
+        if ref is None:
+            return self
+        return type(self)(Timeline(self.timeline.history, self.resolve(ref)))
+
+    def resolve(self, ref: str | int) -> int:
+        return self.timeline.resolve(ref)
+
+    def as_shown(self, state: State) -> State:
+        """An earlier state, with the names that the viewer may know."""
+        return state
+
+    def sees(self, thing: int, field: str | None = None, state: State | None = None) -> bool:
+        """`state` is the moment of the value, if that is not the view's last."""
         return True
+
+    def hides_fields_of(self, thing: int) -> bool:
+        return False
+
+    def portion(self, step: Step, unseen: Collection[tuple[int, str]] = ()) -> Portion:
+        """`unseen` holds things and fields that were out of sight at that step only."""
+        return Portion(step.events, "open")
 
     def sees_whole(self, step: Step) -> bool:
-        """Whether its words and dice are shown, and not only its public effects."""
-        return True
+        """Whether its words, its dice and every one of its events are shown."""
+        portion = self.portion(step)
+        return portion.open and list(portion.events) == step.events
 
     def find(self, name: str, kind: type[T] | tuple[type[T], ...]) -> T:
         return self.state.find(name, kind)
@@ -44,31 +82,67 @@ class PlayersView(View):
 
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(timeline)
-        self._now: State = timeline.history.state
+        self.now: State = timeline.history.state
 
-    def sees(self, thing: int, field: str | None = None) -> bool:
-        now: Thing = self._now.things[thing]
-        if now.hidden or field is None:
-            return not now.hidden
+    def resolve(self, ref: str | int) -> int:
+        """Numbers would count the secret entries. One answer for all else gives no label away."""
+        word, timeline = str(ref).strip(), self.timeline
+        labelled = [
+            number
+            for number in timeline.marked(f"label {fold(word)}")
+            if fold((step := timeline.step(number)).label or "") == fold(word)
+            and self.portion(step).open
+        ]
+        with suppress(Refused):
+            number = timeline.resolve(word)
+            if number in labelled or timeline.entry(number).id == word.lower():
+                return number
+        if labelled:
+            return labelled[-1]
+        raise Refused(
+            f"The players know no entry as {word[:80]!r}.\n"
+            "Give a short id or a label from `log --players`: numbers would count the secrets."
+        )
+
+    def as_shown(self, state: State) -> State:
+        """A thing that was hidden then goes by today's name: its old one may be a secret."""
+        if state is self.now:
+            return state
+        renamed = {
+            id: replace(thing, name=self.now.name(id))
+            for id, thing in state.things.items()
+            if thing.hidden and thing.name != self.now.name(id)
+        }
+        return State((state.things | renamed).values(), state.book) if renamed else state
+
+    def sees(self, thing: int, field: str | None = None, state: State | None = None) -> bool:
+        now: Thing | None = self.now.things.get(thing)
+        if now is None or now.hidden:
+            return False
+        if field is None:
+            return True
         known = KINDS[now.kind].field(field)
-        if known.gm_only or not {field, *known.follows}.isdisjoint(now.hidden_fields):
+        if known.gm_only or not _sources(now.kind, field).isdisjoint(now.hidden_fields):
             return False
-        company = map(self._now.things.__getitem__, self.state.things.get(thing, now).company())
-        return not known.follows_company or not any(
+        if not known.follows_company:
+            return True
+        company = (state or self.state).things.get(thing, now).company()
+        return not any(
             other.hidden or not set(known.follows_company).isdisjoint(other.hidden_fields)
-            for other in company
+            for other in map(self.now.things.__getitem__, company)
         )
 
-    def sees_whole(self, step: Step) -> bool:
-        if step.secret and step.number not in self._now.world.revealed_entries:
-            return False
-        return all(map(self.sees, step.about)) and not any(map(self._gives_away, step.events))
+    def hides_fields_of(self, thing: int) -> bool:
+        return bool(self.now.things[thing].hidden_fields)
 
-    def _gives_away(self, event: Event) -> bool:
-        hidden = self._now.things[event.thing].hidden_fields
-        return bool(hidden) and any(
-            field == "*" or not self.sees(event.thing, field) for field in event.shows
-        )
+    def portion(self, step: Step, unseen: Collection[tuple[int, str]] = ()) -> Portion:
+        return self._censor.portion(step, unseen)
+
+    @cached_property
+    def _censor(self) -> "Censor":
+        from projections.secrecy import Censor
+
+        return Censor(self)
 
     def find(self, name: str, kind: type[T] | tuple[type[T], ...]) -> T:
         thing = self.state.named(name)
@@ -78,10 +152,19 @@ class PlayersView(View):
         return super().find(name, kind)
 
     def name(self, thing: int) -> str:
-        return super().name(thing) if self.sees(thing) else "something hidden"
+        return super().name(thing) if self.sees(thing) else WITHHELD
 
     def entry(self, number: int) -> str:
         return self.timeline.entry(number).id
+
+
+@cache
+def _sources(kind: str, field: str) -> frozenset[str]:
+    """The field, and all that it is worked out from, however indirectly."""
+    found = [field]
+    for name in found:
+        found += [source for source in KINDS[kind].field(name).follows if source not in found]
+    return frozenset(found)
 
 
 def view_of(timeline: Timeline, players: bool) -> View:

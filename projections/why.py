@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ledger.kit.events import EVENTS, Event, Timed, things_in
 from ledger.kit.game import Value
@@ -9,7 +10,8 @@ from ledger.kit.readings import read
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
 from ledger.storage.entry import Entry, close
-from projections.telling import line_of, tell, tell_revisions
+from projections.scenes import unseen_through_company
+from projections.telling import Portion, line_of, tell, tell_revisions
 from projections.values import Address, address_of
 from projections.view import View
 
@@ -54,6 +56,15 @@ def why(
     )
 
 
+class _Link(NamedTuple):
+    entry: Entry
+    before: Value | None
+    after: Value | None
+    causes: dict[int, list[str]]
+    afresh: bool
+    unseen: set[tuple[int, str]]
+
+
 class _Trail:
     def __init__(self, view: View, address: Address) -> None:
         self._view = view
@@ -75,10 +86,10 @@ class _Trail:
             upto, words = span[0] - 1, self._words(state)
             entries = self._view.timeline.entries(*span)
             found = [each for entry in entries if (each := self._follow(entry, state))]
-            for entry, before, after, causes, afresh in reversed(found):
-                whole = self._view.sees_whole(entry)
-                if whole or before != after:
-                    yield self._reason(entry, before, after, causes if whole else None)
+            for entry, before, after, causes, afresh, unseen in reversed(found):
+                portion = self._view.portion(entry, unseen)
+                if portion.open or before != after:
+                    yield self._reason(entry, before, after, causes, portion)
                     if afresh and not everything and self._stands(entry):
                         return
 
@@ -109,12 +120,11 @@ class _Trail:
             return None
         return read(self._field, thing, state, self._other)
 
-    def _follow(
-        self, entry: Entry, state: State
-    ) -> tuple[Entry, Value | None, Value | None, dict[int, list[str]], bool] | None:
+    def _follow(self, entry: Entry, state: State) -> _Link | None:
         """Replay an entry. If it matters, give the events that do, each with its rules."""
         concerned = self._indirect or self._thing in entry.about
         before = value = self._value(state) if concerned else None
+        unseen = unseen_through_company(self._view, state, [self._thing, *entry.about])
         causes: dict[int, list[str]] = {}
         afresh = False
         for index, event in enumerate(entry.events):
@@ -127,7 +137,10 @@ class _Trail:
                     causes[index] = _rules(event, state)
         close(state, entry)
         after = self._value(state) if concerned else None
-        return (entry, before, after, causes, afresh) if causes or before != after else None
+        unseen |= unseen_through_company(self._view, state, [self._thing, *entry.about])
+        if (self._thing, self._field.name) in unseen or not (causes or before != after):
+            return None
+        return _Link(entry, before, after, causes, afresh, unseen)
 
     def _resets(self, event: Event) -> bool:
         if event.thing != self._thing:
@@ -145,15 +158,13 @@ class _Trail:
         entry: Entry,
         before: Value | None,
         after: Value | None,
-        causes: dict[int, list[str]] | None,
+        causes: dict[int, list[str]],
+        portion: Portion,
     ) -> Reason:
-        view, shown = self._view, causes is not None
+        view, shown = self._view, portion.open
+        causing = [entry.events[index] for index in causes]
         # One `wait` brings much that has nothing to do with this value.
-        events = [
-            event
-            for index, event in enumerate(entry.events)
-            if causes is not None and (index in causes or not isinstance(event, Timed))
-        ]
+        events = [e for e in portion.events if not isinstance(e, Timed) or e in causing]
         lines = tell(events, view)
         if not view.players:
             lines[1:1] = tell_revisions(entry.revisions, view)
@@ -166,7 +177,7 @@ class _Trail:
             command=(entry.command if shown else "") if view.players else line_of(entry),
             lines=lines,
             dice=[die._asdict() for die in entry.dice if shown],
-            rules=list(dict.fromkeys(rule for rules in (causes or {}).values() for rule in rules)),
+            rules=list(dict.fromkeys(rule for rules in causes.values() for rule in rules if shown)),
             void=view.timeline.voided_by(entry.number) is not None,
         )
 

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from exports.shared.chat import Discord
+from exports.shared.document import Item, Items, Span
 from heatledger.campaign import Campaign
 from heatledger.questions import Query
 from ledger.corrections.disputes import DisputeNumber
@@ -26,10 +28,14 @@ class ShowDispute(Query):
 
     def tell(self, answer: Dispute) -> str:
         return "\n\n".join(
-            "\n".join([f"**{heading}**", *(f"- {line}" for line in lines)])
+            "\n".join([f"**{heading}**", *Discord().block(_listed(lines))])
             for heading, lines in _sections(answer)
             if lines
         )
+
+
+def _listed(lines: list[str]) -> Items:
+    return Items([Item([[Span(line)]]) for line in lines])
 
 
 def _sections(page: Dispute) -> Iterator[tuple[str, list[str]]]:

@@ -30,8 +30,8 @@ class Replay(Query):
     def answer(self, campaign: Campaign) -> list[Passage]:
         view = campaign.view(self.at, self.players)
         timeline = view.timeline
-        first = 1 if self.from_ is None else timeline.resolve(self.from_)
-        last = timeline.last if self.to is None else timeline.resolve(self.to)
+        first = 1 if self.from_ is None else view.resolve(self.from_)
+        last = timeline.last if self.to is None else view.resolve(self.to)
         if first > last:
             raise Refused(f"{self.from_} comes after {self.to}.\nSwap --from and --to.")
         if self.session is not None:
@@ -55,5 +55,5 @@ def _screen(passage: Passage) -> Iterator[tuple[str, str]]:
     if passage.dice:
         yield f"\n    Dice: {tell_dice(passage.dice)}.", "cyan"
     for change in passage.changes:
-        if str(change) not in passage.lines:
+        if passage.command or passage.events:  # otherwise the changes are its lines
             yield f"\n    ▸ {change}", "bold"

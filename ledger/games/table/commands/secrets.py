@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from ledger.errors import BadUsage, Refused
-from ledger.games.table.events import EntryRevealed, VisibilitySet
+from ledger.games.table.events import EntryHidden, EntryRevealed, VisibilitySet
 from ledger.kit.commands import Command
 from ledger.kit.events import Event
 from ledger.kit.game import KINDS
@@ -13,6 +13,7 @@ from ledger.kit.things import CAMPAIGN, Thing
 from ledger.kit.turn import Turn
 from ledger.kit.values import EntryRef, Ref
 
+_Thing = Annotated[Ref | None, Arg("The thing.", names=Thing)]
 _Field = Annotated[Ref | None, Arg("Only this field of it.")]
 _Other = Annotated[
     Ref | None, Arg("Accepted for a relation; all its values go together.", names=Thing)
@@ -20,17 +21,27 @@ _Other = Annotated[
 
 
 class Hide(Command):
-    """Keep a thing, or one of its fields, from the players."""
+    """Keep a thing, one of its fields, or an entry from the players, in the past too."""
 
     words = "hide"
     example = "hide Tower alert"
 
-    name: Annotated[Ref, Arg("The thing.", names=Thing)]
+    name: _Thing = None
     field: _Field = None
     other: _Other = None
+    entry: Annotated[EntryRef | None, Opt("An entry that should have been --secret.")] = None
 
     def decide(self, turn: Turn) -> Iterator[Event]:
-        yield _set_visibility(self.name, self.field, turn, hidden=True)
+        _need_one(self)
+        if self.name is not None:
+            yield _set_visibility(self.name, self.field, turn, hidden=True)
+            return
+        step = turn.past.step(turn.past.resolve(self.entry or ""))
+        if step.number == 1:
+            raise Refused("That entry began the campaign.\n`edit campaign` changes its title.")
+        if turn.state.world.keeps_secret(step.number, step.secret):
+            raise Refused(f"Entry {step.number} is secret already.")
+        yield EntryHidden(entry=step.number)
 
 
 class Reveal(Command):
@@ -39,25 +50,32 @@ class Reveal(Command):
     words = "reveal"
     example = "reveal Tower alert"
 
-    name: Annotated[Ref | None, Arg("The thing.", names=Thing)] = None
+    name: _Thing = None
     field: _Field = None
     other: _Other = None
-    entry: Annotated[EntryRef | None, Opt("A secret entry.")] = None
+    entry: Annotated[EntryRef | None, Opt("A secret entry, or a dispute about one.")] = None
 
     def decide(self, turn: Turn) -> Iterator[Event]:
-        if self.name is not None and self.entry is None:
+        _need_one(self)
+        if self.name is not None:
             yield _set_visibility(self.name, self.field, turn, hidden=False)
-        elif self.entry is not None and self.name is None:
-            step = turn.past.step(turn.past.resolve(self.entry))
-            if not step.secret or step.number in turn.state.world.revealed_entries:
-                raise Refused(
-                    f"Entry {step.number} is not secret.\n"
-                    "If it involves a hidden thing, reveal that thing."
-                )
-            turn.about.update(step.about)
-            yield EntryRevealed(entry=step.number)
-        else:
-            raise BadUsage(f"reveal takes either a name or --entry.\nExample: {self.example}")
+            return
+        step, world = turn.past.step(turn.past.resolve(self.entry or "")), turn.state.world
+        # A dispute about a secret is kept from the players without being marked.
+        if not world.keeps_secret(step.number, step.secret or step.command.startswith("dispute")):
+            raise Refused(
+                f"Entry {step.number} is not secret.\n"
+                "If it involves a hidden thing, reveal that thing."
+            )
+        turn.about.update(step.about)
+        yield EntryRevealed(entry=step.number)
+
+
+def _need_one(command: Hide | Reveal) -> None:
+    if (command.name is None) == (command.entry is None):
+        raise BadUsage(
+            f"{command.words} takes either a name or --entry.\nExample: {command.example}"
+        )
 
 
 def _set_visibility(name: str, field: str | None, turn: Turn, hidden: bool) -> VisibilitySet:

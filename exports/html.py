@@ -1,0 +1,85 @@
+"""The session log as one web page that needs no network and runs no script."""
+
+from collections.abc import Iterable
+from html import escape
+from importlib.resources import files
+from typing import TextIO
+
+from exports import Format
+from exports.shared import charts
+from exports.shared.document import Block, Cards, Charts, Item, Line
+from exports.shared.hypertext import Html
+from exports.shared.layout import log_title, session_log
+from projections import status
+from projections.series import series
+from projections.view import View
+
+_MOST_CHARTS = 12
+
+_HEAD = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<main>
+"""
+
+
+class _Page(Html):
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Cards(cards):
+                return f'<div class="cards">\n{"".join(map(_card, cards))}</div>\n'
+            case Charts(first, last):
+                return self._charts(first, last)
+        return super().block(block)
+
+    def item(self, item: Item) -> str:
+        ref = f'<code class="ref">{escape(item.ref)}</code>' if item.ref else ""
+        return f'<li class="{item.role}">{ref}{self.lines(item.lines)}</li>\n'
+
+    def lines(self, lines: Iterable[Line]) -> str:
+        return "".join(f"<span>{self.line(line)}</span>\n" for line in lines)
+
+    def _charts(self, first: int, last: int) -> str:
+        moving = [each for each in series(self._view, first, last, exact=True) if each.moves]
+        busiest = sorted(moving, key=lambda each: -len(each.points))[:_MOST_CHARTS]
+        figures = "\n".join(charts.figure(each) for each in moving if each in busiest)
+        return f'<div class="charts">\n{figures}\n</div>\n' if figures else ""
+
+
+def _card(card: status.Card) -> str:
+    noun = card.noun + (", hidden" if card.hidden else "")
+    rows = ""
+    for index, line in enumerate(card.lines):
+        if not index or line.label != card.lines[index - 1].label:
+            rows += f"<dt>{escape(line.label)}</dt>"
+        rows += f'<dd class="{line.tone}">{escape(line.text)}{_gauge(line)}</dd>'
+    name = f"<b>{escape(card.name)}</b> <small>{escape(noun)}</small>"
+    return f'<div class="card"><p>{name}</p><dl>{rows}</dl></div>\n'
+
+
+def _gauge(line: status.Line) -> str:
+    if not line.gauge or line.gauge[1] <= 0:
+        return ""
+    share = min(max(100 * line.gauge[0] // line.gauge[1], 0), 100)
+    return f'<span class="gauge"><span style="width: {share}%"></span></span>'
+
+
+def write(view: View, session: int | None, out: TextIO) -> None:
+    style = files("exports.shared").joinpath("log.css").read_text("utf-8") + charts.STYLE
+    out.write(_HEAD.format(title=escape(log_title(view, session)), style=style))
+    out.writelines(map(_Page(view).block, session_log(view, session)))
+    out.write("</main>\n</body>\n</html>\n")
+
+
+FORMAT = Format("The session log as one offline web page, with charts.", ".html", write)

@@ -1,0 +1,117 @@
+"""The campaign as linked notes for Obsidian: one for each session, and one for each thing."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from exports import Format
+from exports.shared.document import Block, Heading, Item, Items, Paragraph, Span
+from exports.shared.layout import chapter_body, heading_of
+from exports.shared.markup import Markdown
+from exports.shared.vault import Vault
+from ledger.kit.things import CAMPAIGN, Thing
+from projections.chronicle import Chapter, chapters
+from projections.status import Card, card
+from projections.view import View
+
+_BREAKS_AN_ALIAS = re.compile(r"[\\`*_\[\]<>|~#$^%=&]")
+Property = str | int | list[str]
+
+
+class _Notes(Markdown):
+    """The name of a thing becomes a link to its note."""
+
+    def __init__(self, notes: Mapping[str, str]) -> None:
+        self._notes = notes
+
+    def span(self, span: Span) -> str:
+        if span.style == "link":
+            return _link(span.text)
+        if span.style == "thing" and span.text in self._notes:
+            return _link(self._notes[span.text], span.text)
+        return super().span(span)
+
+
+def _link(note: str, shown: str = "") -> str:
+    """With its folder, so that a note of the user's own with the same name is not meant."""
+    name = note.rpartition("/")[2]
+    alias = name if not shown or _BREAKS_AN_ALIAS.search(shown) else shown
+    return f"[[{note}|{alias}]]" if alias != note else f"[[{note}]]"
+
+
+def save(view: View, session: int | None, folder: Path) -> None:
+    """With a session, the folder keeps the other sessions that it has. They are written anew,
+    so that their links and secrets are up to date."""
+    with Vault.updating(folder, view.timeline.entry(1).id, view.players) as vault:
+        sessions = None if session is None or vault.is_whole else {session, *vault.sessions}
+        vault.covers(sessions)
+        things = [t for t in view.state.all(Thing) if t.id != CAMPAIGN and view.sees(t.id)]
+        cards = [card(view, thing, view.state) for thing in things]
+        notes = {each.name: vault.reserve("Things", each.name) for each in cards}
+        markdown = _Notes(notes)
+        index = vault.reserve("", view.state.world.title)
+        appearances: defaultdict[str, list[str]] = defaultdict(list)
+        logs = []
+        for chapter in _chapters(view, sessions):
+            logs.append(note := vault.reserve("Sessions", heading_of(chapter)))
+            cast = [name for name in chapter.cast if name in notes]
+            properties = _properties(chapter, index) | {"things": [_link(notes[n]) for n in cast]}
+            blocks = [Heading(1, heading_of(chapter)), *chapter_body(view, chapter, 2)]
+            vault.write(note, _front_matter(properties) + markdown.text(blocks))
+            for name in cast:
+                appearances[name].append(note)
+        for each in cards:
+            about: dict[str, Property] = {"campaign": _link(index), "kind": each.noun}
+            about |= {"aliases": [each.name]}
+            about |= {k: v for k, v in each.fields.items() if not isinstance(v, dict)}
+            body = markdown.text(_thing(each, appearances[each.name]))
+            vault.write(notes[each.name], _front_matter(about) + body)
+        contents = [Heading(1, view.state.world.title), *_links("Sessions", logs)]
+        vault.write(index, markdown.text([*contents, *_links("Things", notes.values())]))
+
+
+def _chapters(view: View, sessions: set[int] | None) -> Iterator[Chapter]:
+    if sessions is None:
+        yield from chapters(view)
+    for session in sorted(sessions or ()):
+        if view.timeline.marked(f"session {session}"):
+            yield from chapters(view, session)
+
+
+def _properties(chapter: Chapter, index: str) -> dict[str, Property]:
+    number: dict[str, Property] = {"session": chapter.session} if chapter.session else {}
+    dates = {"date": chapter.dates[0], "game-time": chapter.opening.clock}
+    return {"campaign": _link(index), **number, **dates, "seal": chapter.seal}
+
+
+def _front_matter(properties: Mapping[str, Property]) -> str:
+    """JSON values are YAML too, and always quoted."""
+    lines = (
+        f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in properties.items()
+    )
+    return f"---\n{''.join(lines)}---\n\n"
+
+
+def _thing(card: Card, appearances: list[str]) -> Iterator[Block]:
+    flags = [word for word, on in (("hidden", card.hidden), ("retired", card.retired)) if on]
+    yield Heading(1, card.name)
+    noun = ", ".join([card.noun, *flags])
+    yield Paragraph([[Span(f"{noun}: {card.description}" if card.description else noun, "aside")]])
+    rows = [[Span(label, "strong"), Span(f" {text}")] for label, text in card.rows()]
+    yield Items([Item([row]) for row in rows])
+    others = [line.other for line in card.lines if line.other]
+    if others:
+        yield Heading(2, "Related")
+        yield Items([Item([[Span(other, "thing")]]) for other in dict.fromkeys(others)])
+    yield from _links("Appears in", appearances)
+
+
+def _links(heading: str, notes: Iterable[str]) -> Iterator[Block]:
+    if items := [Item([[Span(note, "link")]]) for note in notes]:
+        yield Heading(2, heading)
+        yield Items(items)
+
+
+FORMAT = Format("A folder of linked notes for Obsidian.", "", save=save, is_folder=True)

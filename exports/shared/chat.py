@@ -1,0 +1,70 @@
+"""Documents as Discord messages."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from exports.shared.document import Block, Heading, Line, Span
+from exports.shared.markup import Markdown
+
+MESSAGE_LENGTH = 2_000
+_ROW_LENGTH = 900
+"""Escaping at most doubles a row, which then still fits a message with all its marks."""
+
+
+class Discord(Markdown):
+    # A broken "://" is no link, in which Discord would show the backslashes.
+    special = re.compile(r"[\\`*_\[\]<>|~]|:(?=//)")
+    line_break = ""
+
+    def escape(self, text: str) -> str:
+        """A zero-width space keeps a mention from pinging, even when it is pasted by hand."""
+        return super().escape(text).replace("@", "@\u200b")
+
+    def block(self, block: Block) -> Iterator[str]:
+        if isinstance(block, Heading):
+            text = block.text if len(block.text) <= _ROW_LENGTH else f"{block.text[:_ROW_LENGTH]}…"
+            block = Heading(min(block.level, 3), text)
+        for line in super().block(block):
+            yield "> \u200b" if line == ">" else line
+
+    def rows(self, line: Line) -> list[list[Span]]:
+        return [piece for row in super().rows(line) for piece in _cut(row)]
+
+
+def _cut(row: Line) -> Iterator[list[Span]]:
+    piece: list[Span] = []
+    room = _ROW_LENGTH
+    for text, style in row:
+        while len(text) > room:
+            space = text.rfind(" ", room // 2, room)
+            end = 0 if style == "code" else space if space > 0 else room
+            yield [*piece, Span(text[:end], style)] if end else piece
+            piece, room, text = [], _ROW_LENGTH, text[end:]
+        piece.append(Span(text, style))
+        room = max(room - len(text) - 2, 0)
+    yield piece
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the stricter of the two ways to count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def messages(lines: Iterable[str]) -> Iterator[list[str]]:
+    """The lines of each message. A heading stays with what follows it."""
+    message: list[str] = []
+    used = 0
+    for line in lines:
+        if used + length(line) > MESSAGE_LENGTH:
+            keep = len(message)
+            while keep and (not message[keep - 1] or message[keep - 1].startswith("#")):
+                keep -= 1
+            if not keep or length("\n".join([*message[keep:], line])) > MESSAGE_LENGTH:
+                keep = len(message)
+            yield message[:keep]
+            message = message[keep:]
+            used = sum(length(each) + 1 for each in message)
+        message.append(line)
+        used += length(line) + 1
+    if message:
+        yield message

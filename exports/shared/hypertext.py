@@ -1,0 +1,40 @@
+"""Documents as HTML fragments."""
+
+from collections.abc import Iterable
+from html import escape
+
+from exports.shared.document import Block, Cards, Heading, Item, Items, Line, Paragraph, card_items
+
+_TAGS = {"strong": "strong", "thing": "b", "aside": "em", "struck": "s", "code": "code"}
+
+
+class Html:
+    """Plain elements that read well without a style sheet."""
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Heading(level, text):
+                return f"<h{level}>{escape(text)}</h{level}>\n"
+            case Paragraph(lines, "narration"):
+                return f"<blockquote><p>{self.lines(lines)}</p></blockquote>\n"
+            case Paragraph(lines, role):
+                return f'<p class="{role}">{self.lines(lines)}</p>\n'
+            case Items(items, role):
+                return f'<ul class="{role}">\n{"".join(map(self.item, items))}</ul>\n'
+            case Cards(cards):
+                return self.block(card_items(cards))
+        return ""
+
+    def item(self, item: Item) -> str:
+        ref = f" <code>{escape(item.ref)}</code>" if item.cited else ""
+        return f"<li>{self.lines(item.lines)}{ref}</li>\n"
+
+    def lines(self, lines: Iterable[Line]) -> str:
+        return "<br>".join(map(self.line, lines))
+
+    def line(self, line: Line) -> str:
+        parts = []
+        for span in line:
+            text, tag = escape(span.text).replace("\n", "<br>"), _TAGS.get(span.style)
+            parts.append(f"<{tag}>{text}</{tag}>" if tag else text)
+        return "".join(parts)

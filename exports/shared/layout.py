@@ -1,0 +1,187 @@
+"""What a session log says, and in which order."""
+
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date
+from itertools import groupby
+
+from exports.shared.document import (
+    Block,
+    Cards,
+    Charts,
+    Heading,
+    Item,
+    Items,
+    Line,
+    Paragraph,
+    Span,
+)
+from ledger.kit.wording import count
+from projections.beats import Beat, Part
+from projections.chronicle import Amendment, Chapter, chapters
+from projections.view import View
+
+_NAMES_IN_A_HEADING = 3
+
+
+def log_title(view: View, session: int | None) -> str:
+    title = view.state.world.title
+    return title if session is None else f"{title}, session {session}"
+
+
+def session_log(view: View, session: int | None) -> Iterator[Block]:
+    """One session, or the campaign with a heading for each."""
+    if session is None:
+        yield Heading(1, view.state.world.title)
+    for chapter in chapters(view, session):
+        level = 2 if session is None else 1
+        yield Heading(level, heading_of(chapter))
+        yield from chapter_body(view, chapter, level + 1, names_campaign=level == 1)
+
+
+def heading_of(chapter: Chapter) -> str:
+    if chapter.session:
+        return f"Session {chapter.session}" + (f": {chapter.title}" if chapter.title else "")
+    if chapter.opening.session:
+        return f"After session {chapter.opening.session}"
+    return "The story so far" if chapter.is_latest else "Preparation"
+
+
+def chapter_body(
+    view: View, chapter: Chapter, level: int, names_campaign: bool = True
+) -> Iterator[Block]:
+    yield Paragraph(list(_byline(view, chapter, names_campaign)), "byline")
+    if chapter.turning_points:
+        yield Heading(level, "Turning points")
+        yield Items([Item([[Span(point)]]) for point in chapter.turning_points], "turning")
+    if chapter.session and chapter.opening.things:
+        yield Heading(level, "At the start")
+        yield Cards(chapter.opening.things)
+    yield from _play(chapter, level)
+    if chapter.amendments:
+        yield Heading(level, "Corrections and rulings")
+        yield Items([_amendment(each) for each in chapter.amendments])
+    if chapter.session or chapter.is_latest:
+        yield from _ending(chapter, level)
+
+
+def _byline(view: View, chapter: Chapter, names_campaign: bool) -> Iterator[Line]:
+    played = _from_to(*map(_long_date, chapter.dates))
+    clocks = _from_to(view.clock(chapter.opening.elapsed), view.clock(chapter.closing.elapsed))
+    campaign = f"{view.state.world.title} · " if names_campaign else ""
+    verb = "Played" if chapter.session else "Recorded"
+    yield [Span(f"{campaign}{verb} {played} · Game time {clocks}", "aside")]
+    if not view.players:
+        yield [Span("The GM's copy: it holds secrets.", "strong")]
+
+
+def _from_to(first: str, last: str) -> str:
+    return first if first == last else f"{first} to {last}"
+
+
+def _long_date(iso: str) -> str:
+    day = date.fromisoformat(iso)
+    return f"{day.day} {day:%B %Y}"
+
+
+def _play(chapter: Chapter, level: int) -> Iterator[Block]:
+    cited = {amendment.subject for amendment in chapter.amendments}
+    runs = [index for index, part in enumerate(chapter.parts) if part.runners]
+    for index, part in enumerate(chapter.parts):
+        if part.runners:
+            yield Heading(level, _run_title(part))
+        elif runs:
+            between = "Afterwards" if index > runs[-1] else "Between runs"
+            yield Heading(level, "Setting the scene" if index < runs[0] else between)
+        elif chapter.session:
+            yield Heading(level, "What happened")
+        yield from beat_blocks(part.beats, cited)
+        if part.attempts > 1:
+            tally = f"{part.successes} of {count(part.attempts, 'attempt')} succeeded."
+            yield Paragraph([[Span(tally, "aside")]], "small")
+
+
+def _run_title(part: Part) -> str:
+    runs = "run" if len(part.runners) == 1 else "runs"
+    title = _listed([f"{runner}'s" for runner in part.runners]) + f" {runs}"
+    title += f" on {_listed(part.targets)}" if part.targets else ""
+    return f"{title}, continued" if part.resumed else title
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > _NAMES_IN_A_HEADING + 1:
+        names = [*names[:_NAMES_IN_A_HEADING], f"{len(names) - _NAMES_IN_A_HEADING} others"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+
+
+def beat_blocks(beats: Sequence[Beat], cited: Collection[str | None]) -> Iterator[Block]:
+    def stands_alone(beat: Beat) -> bool:
+        return beat.kind == "narration" and not beat.void
+
+    for alone, group in groupby(beats, stands_alone):
+        if alone:
+            yield from (Paragraph(_lines(beat), "narration") for beat in group)
+        else:
+            yield Items([_item(beat, beat.ref in cited) for beat in group], "play")
+
+
+def _item(beat: Beat, cited: bool = False) -> Item:
+    if beat.void:
+        return Item(_lines(beat), "void", beat.ref, cited)
+    return Item(_lines(beat), "turning" if beat.turning_points else "plain", beat.ref, cited)
+
+
+def _lines(beat: Beat) -> list[Line]:
+    lines = [list(_spans(line, beat)) for line in beat.lines]
+    if beat.note:
+        lines.append([Span(beat.note, "struck" if beat.void else "aside")])
+    if remarks := [word for word in ("secret" if beat.secret else "", beat.remark) if word]:
+        lines[-1] += [Span(" "), Span(f"({', '.join(remarks)})", "aside")]
+    if beat.other_try:
+        label = "First try:" if beat.remark == "rerolled" else "Second try:"
+        lines.append([Span(label, "aside"), Span(" "), Span(" ".join(beat.other_try), "struck")])
+    return list(lines)
+
+
+def _spans(line: str, beat: Beat) -> Iterator[Span]:
+    if beat.void or (beat.kind == "time" and line is beat.lines[0]):
+        yield Span(line, "struck" if beat.void else "aside")
+        return
+    for point in beat.turning_points:
+        before, found, after = line.partition(point) if point else ("", "", "")
+        if found:
+            yield from (Span(before), Span(point, "strong"))
+            line = after
+    yield Span(line)
+
+
+def _amendment(amendment: Amendment) -> Item:
+    item = _item(amendment.beat)
+    if not amendment.subject_line:
+        return item
+    words = " ".join(amendment.subject_line.split())
+    quote = words if len(words) <= 120 else f"{words[:119]}…"
+    return item._replace(lines=[item.lines[0], [Span(f"“{quote}”", "aside")], *item.lines[1:]])
+
+
+def _ending(chapter: Chapter, level: int) -> Iterator[Block]:
+    if chapter.closing.things:
+        is_over = chapter.session and not chapter.closing.in_session
+        yield Heading(level, "At the end" if is_over else "As things stand")
+        if chapter.amended_later:
+            remark = "As the table knew it then, before the later corrections marked above."
+            yield Paragraph([[Span(remark, "aside")]], "small")
+        yield Cards(chapter.closing.things)
+    yield Charts(chapter.first, chapter.last)
+    if chapter.loose_ends:
+        yield Heading(level, "Loose ends")
+        yield Items(
+            [
+                Item([[Span(thing, "thing"), Span(f": {text}")] if thing else [Span(text)]])
+                for thing, text in chapter.loose_ends
+            ]
+        )
+    yield Heading(level, "For the record")
+    seal = [Span("Seal: "), Span(chapter.seal, "code")]
+    yield Items([Item([seal]), *(Item([[Span(line)]]) for line in chapter.proof)], "small")
+    advice = "Keep the seal: it proves later that nothing up to here was changed."
+    yield Paragraph([[Span(advice, "aside")]], "small")

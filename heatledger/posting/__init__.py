@@ -1,0 +1,1 @@
+"""Sending the players' view of new entries to a Discord webhook."""
