@@ -1,0 +1,122 @@
+import json
+import signal
+import socket
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import httpx
+import pytest
+
+from heatledger import BadUsage, Refused
+from heatledger.web.access import Access
+from heatledger.web.console import Console
+from heatledger.web.server import address_to_share
+
+
+def test_without_the_gms_token_no_page_is_served_and_nothing_is_written(served, campaign):
+    body = {"line": "note hello", "seen": served.version()}
+    gm, players = served.access.gm_token, served.access.players_token
+    doors = ["", "/gm", f"/gm/{players}", f"/gm/{gm[:-1]}", f"/gm/{gm}x", "/gm/é", "/static"]
+    for route in Console(campaign, served.access).routes():
+        for door in [*doors, f"/players/{players}/%2e%2e/%2e%2e/gm", f"/players/{gm}"]:
+            method = "POST" if "POST" in route.methods else "GET"
+            response = served.stranger.request(
+                method, door + route.path, json=body, headers={"Origin": served.origin}
+            )
+            assert response.status_code in (403, 404, 405), (door, route.path)
+            assert gm not in response.text
+    assert campaign.get("campaign", "entries") == 1
+    assert served.gm.post("send", json=body).status_code == 200
+
+
+def test_the_players_link_opens_the_screen_and_nothing_else(served, campaign):
+    path, origin = served.access.players_path, {"Origin": served.origin}
+    assert served.access.gm_token not in served.screen().text
+    assert served.stranger.post(path, headers=origin).status_code == 405
+    for route in Console(campaign, served.access).routes()[1:]:
+        assert served.stranger.get(path + route.path[1:]).status_code == 404
+
+
+@pytest.mark.parametrize("host", ["table.example", "127.0.0.1.example", "localhost.example:80"])
+def test_another_host_name_is_turned_away(served, host):
+    assert served.gm.get("", headers={"Host": host}).status_code == 400
+    assert served.gm.get(
+        "",
+        headers={"Host": f"localhost:{served.port}", "Origin": f"http://localhost:{served.port}"},
+    ).is_success
+
+
+@pytest.mark.parametrize("origin", [None, "null", "http://table.example", "http://127.0.0.1:1"])
+def test_a_write_must_come_from_our_own_page(served, campaign, origin):
+    response = served.stranger.post(
+        served.access.gm_path + "send",
+        json={"line": "note hello", "seen": served.version()},
+        headers={"Origin": origin} if origin else {},
+    )
+    assert response.status_code == 403
+    assert campaign.get("campaign", "entries") == 1
+
+
+def test_every_response_carries_the_policy(served):
+    for response in (served.gm.get(""), served.screen(), served.stranger.get("/nowhere")):
+        policy = response.headers["Content-Security-Policy"]
+        assert "default-src 'none'" in policy
+        assert "unsafe" not in policy
+        assert response.headers["Cache-Control"] == "no-store"
+
+
+def test_unreadable_and_oversized_requests_are_refused(served):
+    assert served.gm.post("send", content=b"{").status_code == 400
+    assert served.gm.post("send", json={"entered": {"name": 3}}).status_code == 400
+    assert "longer than" in served.send("note " + "x" * 300_000).text
+
+
+def test_the_gms_token_is_new_each_time_and_the_players_link_stays(campaign):
+    first, second = Access.to(campaign, 8420), Access.to(campaign, 8420)
+    assert first.gm_token != second.gm_token
+    assert first.players_link == second.players_link
+    assert Access.to(campaign, 8421).players_token != first.players_token
+
+
+def test_sharing_picks_a_private_address_and_never_a_public_one():
+    assert address_to_share(None, ["127.0.0.1", "172.17.0.1", "192.168.1.7"]) == "192.168.1.7"
+    assert address_to_share("10.0.0.2", ["192.168.1.7", "10.0.0.2"]) == "10.0.0.2"
+    with pytest.raises(Refused, match="no address on a local network"):
+        address_to_share(None, ["127.0.0.1", "169.254.0.9", "93.184.0.1"])
+    with pytest.raises(BadUsage, match="not an address of this machine"):
+        address_to_share("0.0.0.0", ["127.0.0.1"])
+
+
+def _serve(folder, *options):
+    program = Path(sysconfig.get_path("scripts"), "heatledger")
+    words = [program, "serve", "--port", "0", *options]
+    return subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8")
+
+
+def test_serve_prints_its_links_and_stops_on_ctrl_c(campaign, tmp_path):
+    with _serve(tmp_path, "--json") as server:
+        try:
+            links = json.loads(server.stdout.readline())
+            assert all(link.startswith("http://127.0.0.1:") for link in links.values())
+            assert "GM console" in httpx.get(links["console"], trust_env=False, timeout=60).text
+            assert "GM console" not in httpx.get(links["players"], trust_env=False).text
+        finally:
+            server.send_signal(signal.SIGINT)
+    assert server.returncode == 0
+
+
+def test_sharing_prints_a_qr_code(campaign, tmp_path):
+    with _serve(tmp_path, "--share", "--address", "127.0.0.1") as server:
+        try:
+            lines = [server.stdout.readline() for _ in range(12)]
+        finally:
+            server.terminate()
+    assert "/players/" in lines[1]
+    assert "█" in lines[-1]
+
+
+def test_a_port_in_use_is_a_clear_error(campaign, heatledger):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = heatledger("serve", "--port", taken.getsockname()[1], status=1)
+    assert "Choose another port" in done.stderr

@@ -1,0 +1,189 @@
+import io
+import re
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from exports import format_called, format_names
+from heatledger.web.board import CARDS
+from heatledger.web.recorder import Recorder, Stale, version_of
+from ledger.catalog import parse_command
+
+INTRUDE = "grid intrude Nyx Turret --aggression 5 --roll 34 --die 11 --firewall 4"
+
+
+def test_a_form_that_is_sent_many_times_records_once(served, campaign):
+    body = {"words": "wait", "entered": {"duration": ["5m"]}, "seen": served.version()}
+    with ThreadPoolExecutor(4) as pool:
+        responses = list(pool.map(lambda _: served.gm.post("send", json=body), range(4)))
+    assert all("#2" in response.text for response in responses)
+    assert sum("Already recorded" in response.text for response in responses) == 3
+    assert campaign.get("campaign", "elapsed") == 300
+
+
+def test_a_stale_page_records_nothing_and_is_told_what_happened(served, campaign):
+    seen = served.version()
+    campaign.do("wait 1h")
+    stale = served.send("undo", seen=seen)
+    assert stale.status_code == 409
+    assert "#2, wait 1h" in stale.text
+    assert campaign.get("campaign", "elapsed") == 3600
+    assert served.send("undo", seen=stale.headers["Campaign-Version"]).is_success
+    assert campaign.get("campaign", "elapsed") == 0
+
+
+def test_a_writer_that_gets_in_between_the_check_and_the_commit_makes_it_stale(
+    served, campaign, monkeypatch
+):
+    with campaign.reading():
+        seen = version_of(campaign.timeline())
+    commit = campaign.history.commit
+    monkeypatch.setattr(campaign.history, "commit", lambda: (served.send("wait 1h"), commit()))
+    with pytest.raises(Stale):
+        Recorder(campaign).record(parse_command("wait 5m"), seen)
+    assert campaign.get("campaign", "elapsed") == 3600
+
+
+def test_a_page_that_shows_the_past_cannot_write(served, campaign):
+    campaign.do("wait 1h")
+    seen = re.search(r'data-seen="([^"]+)"', served.gm.get("board?at=1").text)[1]
+    assert served.send("wait 5m", seen=seen).status_code == 409
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'export markdown -o "{}"',
+        'backup "{}"',
+        'new "{}"',
+        'demo "{}"',
+        'play "{}"',
+        'import "{0}" "{0}"',
+        'refuse export markdown -o "{}"',
+        'odds export markdown -o "{}"',
+        "query \"VACUUM INTO '{}'\"",
+        "query \"ATTACH '{}' AS other\"",
+    ],
+)
+def test_the_command_bar_cannot_write_a_file(served, tmp_path, line):
+    target = tmp_path / "written"
+    assert served.send(line.format(target)).status_code == 422
+    assert not target.exists()
+
+
+def test_nor_can_a_form_or_a_download(served, tmp_path):
+    target = tmp_path / "written"
+    entered = {"format": ["markdown"], "output": [str(target)]}
+    assert served.send(words="export", entered=entered).status_code == 422
+    assert served.gm.get("download", params={"format": "markdown", "output": target}).is_success
+    assert not target.exists()
+
+
+def test_the_command_bar_takes_short_forms_and_says_what_it_assumed(served, nyx, campaign):
+    served.send(INTRUDE)
+    assert "assumed Nyx and Turret" in served.send("intrude -a 5 -r 34 -d 11 -f 4").text
+    assert campaign.get("Nyx", "heat") == 10
+    assert "--aggression" in served.send("help intrude").text
+    offered = served.gm.post("complete", json={"line": "grid intrude Nyx T"}).json()
+    assert [each["line"] for each in offered] == ["grid intrude Nyx Turret "]
+    assert "serve" not in served.gm.post("complete", json={"line": "se"}).text
+
+
+@pytest.mark.parametrize("format", format_names())
+def test_every_export_downloads_and_holds_secrets_only_when_asked(served, table, format):
+    table.play("session start\nnote xyzzy --secret")
+
+    def download(**options):
+        response = served.gm.get("download", params={"format": format, **options})
+        if not format_called(format).is_folder:
+            return response.content
+        archive = zipfile.ZipFile(io.BytesIO(response.content))
+        return b"".join(map(archive.read, archive.namelist()))
+
+    assert b"xyzzy" in download(gm="on")
+    assert b"xyzzy" not in download()
+
+
+def test_users_text_stays_text_on_every_page(served, table):
+    name = "<i x='\"'>&"
+    quoted = '"' + name.replace('"', '""') + '"'
+    table.play(f"""
+        edit campaign --title {quoted}
+        track add {quoted}
+        track up {quoted} --note {quoted} --label {quoted}
+    """)
+    pages = [served.gm.get(sheet) for sheet in ("", "charts", "log", "entry?ref=4")]
+    pages += [
+        served.screen(name),
+        served.gm.get("thing", params={"name": name}),
+        served.gm.get("why", params={"name": name, "field": "value"}),
+        served.gm.get("search", params={"text": name}),
+        served.gm.post("form", json={"words": "edit", "entered": {"name": [name]}}),
+        served.send("retcon 4 --drop --reason x"),
+        served.send("status"),
+        served.send(f"track up {quoted}"),
+    ]
+    for page in pages:
+        assert "&lt;i x=" in page.text, page.url
+        assert "<i x" not in page.text, page.url
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "board?at=99",
+        "thing?name=Nobody",
+        "entry?ref=0",
+        "entry",
+        "why?name=campaign",
+        "log?before=x",
+        "charts?session=x",
+        "charts?session=7",
+        "search?text=",
+        "download?format=exe",
+    ],
+)
+def test_a_bad_query_gets_a_cause_and_a_way_out(served, address):
+    response = served.gm.get(address)
+    assert (response.status_code, len(response.text.splitlines())) == (422, 2)
+
+
+def test_a_crowded_board_shows_what_was_lately_involved_and_finds_the_rest(served, campaign):
+    campaign.batch([*(f"track add T{n}x" for n in range(CARDS + 10)), "track up T1x", "retire T2x"])
+
+    def cards(query):
+        return re.findall(r'data-actions="(\w+)"', served.gm.get(f"board?{query}").text)
+
+    assert len(cards("")) == CARDS
+    assert "T1x" in cards("")
+    assert "T3x" not in cards("")
+    assert cards("find=t3X") == ["T3x"]
+    assert cards("find=T2x") == ["T2x"]
+
+
+def test_an_unchanged_board_is_not_sent_again(served, campaign):
+    address = f"board?unless={served.version()}"
+    assert served.gm.get(address).status_code == 204
+    campaign.do("note hello")
+    assert "hello" in served.gm.get(address).text
+
+
+def test_a_secret_entry_changes_no_response_to_the_players(served, nyx, table):
+    def responses():
+        page = served.screen("marker")
+        headers = {"If-None-Match": page.headers["ETag"]}
+        others = [served.access.players_path, served.access.players_path + "x", "/gm/x/"]
+        return [
+            (each.status_code, each.text, {**each.headers, "date": None})
+            for each in (page, *(served.stranger.get(path, headers=headers) for path in others))
+        ]
+
+    table.play("note marker")
+    before = responses()
+    table.play("note xyzzy --secret\ngrid device Vault --secret\ngrid damage Vault 2\nundo")
+    assert responses() == before
+    served.stop()
+    served.start()
+    assert responses() == before
+    assert before[1][0] == 304

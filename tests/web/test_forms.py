@@ -1,0 +1,116 @@
+"""Forms and cards are made from the commands and rules, so these tests cover every game."""
+
+from pathlib import Path
+
+import pytest
+
+from heatledger import catalog
+from heatledger.playfile import play
+from heatledger.web.answers import runs_here
+from heatledger.web.controls import as_entered
+from heatledger.web.forms import FilledForm
+from heatledger.web.possible import Guesser
+from ledger.deciding import command_of
+from ledger.games.table.commands.sessions import Begin
+from ledger.kit.params import params_of
+from ledger.timeline import Timeline
+
+SCENARIOS = sorted((Path(__file__).parents[1] / "scenarios").glob("*.play"))
+
+
+def entered_for(command):
+    return {p.field: as_entered(p, getattr(command, p.field)) for p in params_of(type(command))}
+
+
+def forecast(served, words, **entered):
+    entered = {field: [text] for field, text in entered.items()}
+    return served.gm.post("forecast", json={"words": words, "entered": entered}).json()
+
+
+def test_every_command_has_a_form(served, nyx):
+    for form in catalog.forms():
+        if runs_here(form) and form is not Begin:
+            page = served.gm.post("form", json={"words": form.words})
+            assert page.is_success, page.text
+            for param in params_of(form):
+                assert f'data-field="{param.field}"' in page.text
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+def test_a_scenario_can_be_played_from_cards_and_forms(campaign, scenario):
+    play(campaign, scenario.read_text(encoding="utf-8"), scenario.name, quiet=True)
+    with campaign.reading():
+        for entry in campaign.timeline().entries(2):
+            command, before = command_of(entry), Timeline(campaign.history, entry.number - 1)
+            if command.words not in ("edit", "reroll"):
+                assert FilledForm(command.words, entered_for(command), before).command() == command
+            state, guesser = before.state(), Guesser(before)
+            for thing in filter(None, map(state.things.get, entry.about)):
+                for action in guesser.actions(thing):
+                    if (
+                        action.form is type(command)
+                        and state.named(getattr(command, action.field)) is thing
+                    ):
+                        assert action.refusal is None, (entry.number, thing.name)
+
+
+def test_a_card_offers_what_the_rules_allow_now(served, nyx, table):
+    assert {"grid intrude", "grid reboot"} <= served.actions("Nyx")
+    assert not {"grid purge", "grid connect", "grid use"} & served.actions("Nyx")
+    table.play("grid reboot Nyx")
+    assert "grid purge" in served.actions("Nyx")
+    table.play("grid purge Nyx")
+    assert "grid connect" in served.actions("Nyx")
+    assert not {"grid purge", "grid intrude"} & served.actions("Nyx")
+
+
+def test_an_action_is_found_among_many_targets_that_refuse_it(served, nyx, table, campaign):
+    table.play("grid script Spike --ram 1 --keys 2\ngrid load Slate Spike\ngrid start Slate Spike")
+    assert "grid use" not in served.actions("Nyx")
+    table.play("grid grant Nyx Turret 2")
+    campaign.batch(f"grid script S{n} --ram 1" for n in range(30))
+    campaign.batch(f"grid device D{n}" for n in range(30))
+    assert "grid use" in served.actions("Nyx")
+
+
+def test_asking_the_rules_changes_nothing(served, nyx, campaign):
+    before = served.gm.get("board").text
+    served.actions("Nyx")
+    forecast(served, "grid intrude", runner="Nyx", device="Turret", aggression="5", roll="3")
+    forecast(served, "wait", duration="3d")
+    assert served.gm.get("board").text == before
+
+
+def test_a_forecast_names_the_dice_the_odds_and_what_is_wrong(served, nyx):
+    attack = {"runner": "Nyx", "device": "Turret", "aggression": "3"}
+    plain = forecast(served, "grid intrude", **attack)
+    assert plain["dice"] == {"roll": "d100", "die": "d8", "firewall": "d6"}
+    assert "65.0%" in plain["odds"]
+    assert not plain["problem"]
+    assert "75.0%" in forecast(served, "grid intrude", **attack, hardline="on")["odds"]
+    wrong = forecast(served, "grid intrude", **attack, roll="10", die="9")
+    assert wrong["problem"].startswith("A d8 cannot show 9.")
+    assert wrong["wanted"] == ["die"]
+    assert "heat" in forecast(served, "adjust", name="Nyx")["suggestions"]["field"]
+
+
+def test_the_edit_form_has_the_things_own_options_and_records_only_changes(served, nyx, campaign):
+    page = served.gm.post("form", json={"words": "edit", "entered": {"name": ["Turret"]}}).text
+    assert 'value="d6"' in page
+    entered = {
+        "name": ["Turret"],
+        "kind": ["device"],
+        "shielding": ["3"],
+        "health": ["6"],
+        "ram": ["0"],
+    }
+    assert served.send(words="edit", entered=entered).is_success
+    assert campaign.status("Turret").things[0].description == "no Firewall, Shielding 3, Health 6"
+    assert "--health" not in campaign.log(last=1)[0].command
+
+
+def test_the_reroll_form_has_the_entrys_dice(served, nyx, campaign):
+    number = campaign.do("grid intrude Nyx Turret -a 5 -r 34 -d 11 -f 4").number
+    entered = {"ref": [str(number)], "roll": ["34"], "die": ["2"], "firewall": ["4"]}
+    assert served.send(words="reroll", entered=entered).is_success
+    assert campaign.get("Nyx", "heat") == 1
