@@ -58,7 +58,7 @@ def control_for(param: Param, state: State, entered: list[str], folded: bool) ->
         options = [t.name for t in things if retired_too or not t.retired or t.name in entered]
         widget = "ticks" if declared.many else "select"
     elif options:
-        few = param.required and len(options) <= _SIDE_BY_SIDE
+        few = len(options) <= (_SIDE_BY_SIDE if param.required else 2)
         widget = "ticks" if declared.many else "pick" if few else "select"
     elif param.spelling.prose and not declared.many:
         widget = "prose"
@@ -104,7 +104,7 @@ def values_of(params: Sequence[Param], entered: Entered) -> dict[str, Any]:
 def _value(param: Param, texts: list[str]) -> Any:
     declared = param.declared
     if param.is_flag:
-        return True
+        return texts != ["no"]
     if declared.width > 1:
         words = split(texts[0])
         if not words or len(words) % declared.width:

@@ -13,8 +13,11 @@ from heatledger.web.possible import example_of, options_named
 from heatledger.web.rehearsal import dice_of, rehearse
 from ledger.errors import BadUsage, Refused
 from ledger.kit.commands import Command, face_options
+from ledger.kit.odds import Odds
 from ledger.kit.params import MANY_FACES, ONE_FACE, params_of
+from ledger.kit.things import Thing
 from ledger.syntax.render import render as line_for
+from projections.status import things_to_watch
 
 _BARE_FACES = (ONE_FACE, MANY_FACES)
 _SUGGESTIONS = 24
@@ -29,14 +32,15 @@ class Forecast:
     """Fields that the problem speaks of."""
     dice: dict[str, str] = field(default_factory=dict)
     """What is rolled for each face field."""
-    odds: str = ""
+    beside: str = ""
+    """The odds, and what to keep in mind about those who take part."""
     suggestions: dict[str, list[str]] = field(default_factory=dict)
 
 
 def forecast(campaign: Campaign, filled: FilledForm) -> Forecast:
     result = Forecast(records=issubclass(filled.form, Command), dice=_dice(filled))
     result.suggestions = _suggestions(filled)
-    result.odds = _odds(campaign, filled)
+    result.beside = render("beside", odds=_odds(campaign, filled), watch=_to_watch(filled))
     try:
         form = filled.command()
         result.line = line_for(form)
@@ -61,16 +65,27 @@ def _suggestions(filled: FilledForm) -> dict[str, list[str]]:
     }
 
 
-def _odds(campaign: Campaign, filled: FilledForm) -> str:
+def _to_watch(filled: FilledForm) -> list[str]:
+    state, given = filled.timeline.state(), filled.given
+    names = [
+        given.get(p.field)
+        for p in filled.params
+        if p.positional and p.declared.names not in (None, Thing)
+    ]
+    things = (state.named(name) for name in names if isinstance(name, str))
+    return things_to_watch(state, list(dict.fromkeys(thing.id for thing in things if thing)))
+
+
+def _odds(campaign: Campaign, filled: FilledForm) -> Odds | None:
     """Before the dice are rolled. `odds` compares the choices that are still open."""
     if not issubclass(filled.form, Command) or not face_options(filled.form):
-        return ""
+        return None
     with suppress(Refused, BadUsage):
         params = [p for p in params_of(filled.form) if p.declared.faces not in _BARE_FACES]
         words = [*filled.form.words.split(), *words_of(params, filled.given)]
         # Validation would turn quoted words into plain ones.
-        return render("odds", odds=campaign.ask(ShowOdds.model_construct(command=tuple(words))))
-    return ""
+        return campaign.ask(ShowOdds.model_construct(command=tuple(words)))
+    return None
 
 
 def _dice(filled: FilledForm) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The form of any command, made from its model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,11 +16,13 @@ from ledger.games.table.commands.sessions import Begin
 from ledger.games.table.commands.things import Edit, creator_of
 from ledger.kit.commands import ENVELOPE, Create
 from ledger.kit.forms import Form
+from ledger.kit.game import KINDS
 from ledger.kit.params import Param, params_of
 from ledger.kit.things import Thing, World
+from ledger.syntax.render import render
 from ledger.timeline import Timeline
 
-_ALWAYS_SHOWN = 4
+_ALWAYS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class _Borrowed:
     subject: Param
     params: Sequence[Param]
     entered: Entered
+    about: str
 
 
 class FilledForm:
@@ -45,8 +48,9 @@ class FilledForm:
         if not subject or not named:
             return None
         if self.form is Reroll:
-            rolled = type(command_of(standing_step(self.timeline, named)))
-            return _Borrowed(subject, [p for p in params_of(rolled) if p.declared.faces], {})
+            rolled = command_of(standing_step(self.timeline, named))
+            faces = [p for p in params_of(type(rolled)) if p.declared.faces]
+            return _Borrowed(subject, faces, {}, render(rolled))
         if self.form is not Edit:
             return None
         state = self.timeline.state()
@@ -57,12 +61,17 @@ class FilledForm:
         else:
             maker, now = creator_of(thing), creator_of(thing).options_of(thing, state)
         params = [p for p in params_of(maker) if not p.positional and p.field not in ENVELOPE]
-        return _Borrowed(subject, params, {p.field: as_entered(p, now[p.field]) for p in params})
+        known = {p.field: as_entered(p, now[p.field]) for p in params if p.field in now}
+        return _Borrowed(subject, params, known, KINDS[thing.kind].describe(thing, state))
 
     @property
     def fixed(self) -> Param | None:
         """The argument on which the other controls depend."""
         return self._borrowed.subject if self._borrowed else None
+
+    @property
+    def about_fixed(self) -> str:
+        return self._borrowed.about if self._borrowed else ""
 
     @property
     def given(self) -> dict[str, Any]:
@@ -114,19 +123,30 @@ class FilledForm:
             for param in params
             if not (param.required or param.declared.faces or param.field in ENVELOPE)
         ]
-        show_all = len(optional) <= _ALWAYS_SHOWN or issubclass(self.form, Create | Edit)
+        shown = optional
+        if len(optional) > _ALWAYS_SHOWN and not issubclass(self.form, Create | Edit):
+            shown = [p for p in optional if p.declared.short] or optional[:_ALWAYS_SHOWN]
 
         def folded(param: Param) -> bool:
             if param.required or param.positional or param.field in self.entered:
                 return False
-            if param.field in ENVELOPE:
-                return param.field != "secret"
             if param.declared.faces:
                 return not self._borrowed
-            return not show_all and not param.declared.short
+            return param not in shown and param.field != "secret"
 
-        params.sort(key=_place)
-        return [control_for(p, state, self.entered.get(p.field, []), folded(p)) for p in params]
+        controls = [
+            control_for(param, state, self.entered.get(param.field, []), folded(param))
+            for param in sorted(params, key=_place)
+        ]
+        return [self._or_unchanged(control) for control in controls]
+
+    def _or_unchanged(self, control: Control) -> Control:
+        """Where a game does not say how a flag stands, an empty box could mean either."""
+        borrowed, param = self._borrowed, control.param
+        unknown = borrowed and param in borrowed.params and param.field not in borrowed.entered
+        if param.is_flag and unknown:
+            return replace(control, widget="select", options=("yes", "no"))
+        return control
 
 
 def _place(param: Param) -> tuple[bool, bool, bool]:

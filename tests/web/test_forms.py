@@ -85,9 +85,9 @@ def test_a_forecast_names_the_dice_the_odds_and_what_is_wrong(served, nyx):
     attack = {"runner": "Nyx", "device": "Turret", "aggression": "3"}
     plain = forecast(served, "grid intrude", **attack)
     assert plain["dice"] == {"roll": "d100", "die": "d8", "firewall": "d6"}
-    assert "65.0%" in plain["odds"]
+    assert "65.0%" in plain["beside"]
     assert not plain["problem"]
-    assert "75.0%" in forecast(served, "grid intrude", **attack, hardline="on")["odds"]
+    assert "75.0%" in forecast(served, "grid intrude", **attack, hardline="on")["beside"]
     wrong = forecast(served, "grid intrude", **attack, roll="10", die="9")
     assert wrong["problem"].startswith("A d8 cannot show 9.")
     assert wrong["wanted"] == ["die"]
@@ -111,6 +111,6 @@ def test_the_edit_form_has_the_things_own_options_and_records_only_changes(serve
 
 def test_the_reroll_form_has_the_entrys_dice(served, nyx, campaign):
     number = campaign.do("grid intrude Nyx Turret -a 5 -r 34 -d 11 -f 4").number
-    entered = {"ref": [str(number)], "roll": ["34"], "die": ["2"], "firewall": ["4"]}
+    entered = {"ref": [str(number)], "roll": ["34"], "die": ["6"], "firewall": ["4"]}
     assert served.send(words="reroll", entered=entered).is_success
-    assert campaign.get("Nyx", "heat") == 1
+    assert campaign.get("Nyx", "heat") == 2

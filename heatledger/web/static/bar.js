@@ -11,7 +11,7 @@ const history = [];
 let back = 0;
 let offered = { line: "", completions: [] };
 let chosen = 0;
-let busy = false;
+let sending = Promise.resolve();
 
 const complete = latestOnly(async () => {
   const line = input.value;
@@ -66,23 +66,20 @@ input.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-input.form.addEventListener("submit", async (event) => {
+input.form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (busy) return;
   const line = input.value;
-  busy = true;
   input.value = "";
   dismiss();
   if (history.at(-1) !== line) history.push(line);
   back = 0;
-  try {
-    await send({ line, seen: seen() });
-  } catch (error) {
-    input.value ||= line;
-    complain(error);
-  } finally {
-    busy = false;
-  }
+  // A line typed before the last one is answered waits its turn.
+  sending = sending
+    .then(() => send({ line, seen: seen() }))
+    .catch((error) => {
+      input.value ||= line;
+      complain(error);
+    });
 });
 
 document.addEventListener("keydown", (event) => {

@@ -18,6 +18,7 @@ export const refresh = latestOnly(async () => {
   const fresh = await look(`board?${wanted}&unless=${unless}`);
   if (!fresh) return;
   drawnFor = wanted;
+  const shown = cards.dataset.latest;
   const before = new Map(footers().map((footer) => [footer.dataset.actions, footer]));
   const focused = document.activeElement;
   patchPage(fresh.text);
@@ -27,6 +28,7 @@ export const refresh = latestOnly(async () => {
     if (old && old !== footer) footer.replaceWith(old);
   }
   if (document.activeElement === document.body) twinOf(focused)?.focus({ preventScroll: true });
+  if (cards.dataset.latest !== shown) document.getElementById("answer").replaceChildren();
   timeline.max = cards.dataset.last;
   showMoment();
   watchCards();
@@ -64,7 +66,9 @@ const fillActions = latestOnly(async () => {
   const found = await request("actions", { names }).then((response) => response.json(), () => ({}));
   for (const footer of footers()) {
     const name = footer.dataset.actions;
+    const focused = footer.contains(document.activeElement);
     if (Object.hasOwn(found, name)) patch(footer, parse(found[name]).body);
+    if (focused && !footer.contains(document.activeElement)) footer.firstElementChild.focus();
   }
 });
 
@@ -77,7 +81,7 @@ const inSight = new IntersectionObserver(
     }
     fillActions();
   },
-  { root: null, rootMargin: "300px", scrollMargin: "300px" },
+  { rootMargin: "300px", scrollMargin: "300px" },
 );
 
 function watchCards() {

@@ -7,7 +7,6 @@ import { complain, openSheet, send } from "./sheet.js";
 export async function openForm(words, entered) {
   const response = await request("form", { words, entered });
   const form = openSheet(await response.text()).querySelector("form");
-  const submit = form.querySelector("button.primary");
   let sendings = 0;
   let busy = false;
 
@@ -42,8 +41,9 @@ export async function openForm(words, entered) {
     }
   });
 
-  show(form, JSON.parse(form.dataset.forecast), true);
-  (firstToFill(form) ?? submit).focus();
+  const first = JSON.parse(form.dataset.forecast);
+  show(form, first, true);
+  (firstToFill(form, first.wanted) ?? form.querySelector("button.primary")).focus();
 }
 
 function contents(form) {
@@ -52,11 +52,12 @@ function contents(form) {
   return { words: form.dataset.words, entered };
 }
 
-function firstToFill(form) {
+function firstToFill(form, wanted) {
   const shown = [...form.querySelectorAll(".field:not(.folded) :is(input, select, textarea)")];
   const isText = (control) => control.matches("textarea, input:not([type])");
   return (
     shown.find((control) => !control.validity.valid) ??
+    shown.find((control) => wanted.includes(control.name)) ??
     shown.find((control) => control.closest(".face")) ??
     shown.find((control) => isText(control) && !control.value)
   );
@@ -65,7 +66,7 @@ function firstToFill(form) {
 function show(form, forecast, withProblem) {
   form.querySelector(".line").textContent = forecast.line;
   form.querySelector("button.primary").textContent = forecast.records ? "Record" : "Show";
-  form.querySelector(".odds").replaceChildren(...parse(forecast.odds).body.children);
+  form.querySelector(".odds").replaceChildren(...parse(forecast.beside).body.children);
   if (withProblem) form.querySelector(".problem").textContent = forecast.problem;
   for (const field of form.querySelectorAll(".field")) {
     const name = field.dataset.field;

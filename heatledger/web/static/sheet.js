@@ -22,7 +22,7 @@ export function openSheet(html) {
 export const closeSheet = () => dialog.close();
 
 export function complain(error) {
-  if (!(error instanceof Problem)) throw error;
+  if (!(error instanceof Problem)) return reportError(error);
   if (dialog.open) {
     (body.querySelector(".problem") ?? sheetProblem).textContent = error.message;
   } else {
