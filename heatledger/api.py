@@ -1,17 +1,23 @@
 """Everything that `from heatledger import ...` offers."""
 
+from heatledger.archive import import_archive
 from heatledger.campaign import Campaign
 from heatledger.receipt import Receipt, Reply
+from heatledger.verbs.backup import Backup, Copied
 from heatledger.verbs.dispute import ShowDispute
 from heatledger.verbs.expect import Expect
 from heatledger.verbs.export import Export
 from heatledger.verbs.get import Get
 from heatledger.verbs.log import Log
 from heatledger.verbs.odds import ShowOdds
+from heatledger.verbs.post import Post
+from heatledger.verbs.query import RunQuery
 from heatledger.verbs.rebuild import Rebuild
 from heatledger.verbs.refuse import Refuse
 from heatledger.verbs.replay import Replay
 from heatledger.verbs.seal import Seal
+from heatledger.verbs.search import Search
+from heatledger.verbs.stats import Stats
 from heatledger.verbs.status import ShowStatus
 from heatledger.verbs.verify import Verify
 from heatledger.verbs.why import Why
@@ -20,8 +26,10 @@ from ledger.corrections.reroll import Reroll
 from ledger.corrections.retcon import Retcon
 from ledger.corrections.undo import Redo, Undo
 from ledger.errors import BadUsage, HeatledgerError, Refused, StorageError
+from ledger.games.chrome import commands as chrome
 from ledger.games.dice import commands as dice
 from ledger.games.grid import commands as grid
+from ledger.games.slice import commands as slicing
 from ledger.games.table import commands as table
 from ledger.games.trackers import commands as trackers
 from ledger.kit.commands import Command
@@ -32,12 +40,14 @@ from projections.status import Card, Status
 from projections.story import Change, Passage
 
 __all__ = [
+    "Backup",
     "BadUsage",
     "Campaign",
     "Card",
     "Chance",
     "Change",
     "Command",
+    "Copied",
     "Die",
     "Event",
     "Expect",
@@ -48,6 +58,7 @@ __all__ = [
     "Odds",
     "OpenDispute",
     "Passage",
+    "Post",
     "Rebuild",
     "Receipt",
     "Redo",
@@ -57,18 +68,24 @@ __all__ = [
     "Reply",
     "Reroll",
     "Retcon",
+    "RunQuery",
     "Seal",
+    "Search",
     "SettleDispute",
     "ShowDispute",
     "ShowOdds",
     "ShowStatus",
+    "Stats",
     "Status",
     "StorageError",
     "Undo",
     "Verify",
     "Why",
+    "chrome",
     "dice",
     "grid",
+    "import_archive",
+    "slicing",
     "table",
     "trackers",
 ]

@@ -4,6 +4,7 @@ from heatledger.campaign import Campaign
 from heatledger.questions import Query
 from ledger.bulk import without_gc
 from ledger.kit.wording import count
+from projections.sql.cache import drop_tables
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Rebuild(Query):
     def answer(self, campaign: Campaign) -> Rebuilt:
         with without_gc():
             campaign.history.rebuild()
+        drop_tables(campaign.history)
         book = campaign.history.state.book
         return Rebuilt(book.entries, book.events)
 

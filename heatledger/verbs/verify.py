@@ -7,6 +7,7 @@ from ledger.kit.params import Opt
 from ledger.kit.values import Ref
 from ledger.kit.wording import count
 from ledger.verify import Verdict, verify
+from projections.sql.cache import check_tables
 
 
 class Verify(Query):
@@ -29,6 +30,8 @@ class Verify(Query):
             )
         if verdict.problem:
             raise Refused(verdict.problem)
+        if stale := check_tables(campaign.timeline().history):
+            raise Refused(f"{stale}\nRun `rebuild`.")
         return verdict
 
     def tell(self, answer: Verdict) -> str:

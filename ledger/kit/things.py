@@ -59,6 +59,7 @@ class World(Thing):
     session: int = 0
     in_session: bool = False
     rules: dict[str, str] = field(default_factory=dict)
+    rules_set_at: dict[str, int] = field(default_factory=dict)  # game time
     revealed_entries: list[int] = field(default_factory=list)
     hidden_entries: list[int] = field(default_factory=list)
     disputes: int = 0

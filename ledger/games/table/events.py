@@ -88,6 +88,7 @@ class RuleSet(Event):
 
     def apply(self, state: State) -> None:
         state.world.rules[self.key] = self.value
+        state.world.rules_set_at[self.key] = state.world.elapsed
         state.agenda = None
 
     def tell(self, say: Wording) -> str:
