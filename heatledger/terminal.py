@@ -1,5 +1,6 @@
 """Printing answers. Colour and progress bars appear only on a terminal."""
 
+import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -34,12 +35,28 @@ def _show_receipt(receipt: Receipt) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    text = Text(str(receipt))
+    console = Console()
+    text = Text(_wrapped(str(receipt), console.width))
     text.highlight_regex(r"\A#\d+", "dim")
-    text.highlight_regex(r"\w+ → \w+", "bold")
-    text.highlight_regex(r"(?m)^ *▸.*$", "yellow")
-    text.highlight_words(receipt.turning_points, "bold red")
-    Console().print(text, soft_wrap=True)
+    text.highlight_regex(r"\w+\s+→\s+\w+", "bold")
+    if receipt.watch:
+        text.highlight_regex(r"(?ms)^ *▸.*", "yellow")
+    for point in receipt.turning_points:
+        text.highlight_regex(r"\s+".join(map(re.escape, point.split())), "bold red")
+    console.print(text, soft_wrap=True)
+
+
+def _wrapped(receipt: str, width: int) -> str:
+    """Lines hang under the entry's number. A seal is never broken, so that it can be copied."""
+    import textwrap
+
+    wrapper = textwrap.TextWrapper(
+        width,
+        subsequent_indent=" " * (receipt.index(" ") + 1),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(map(wrapper.fill, receipt.split("\n")))
 
 
 def _show_reply(reply: Reply) -> None:

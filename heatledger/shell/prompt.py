@@ -81,12 +81,9 @@ class Prompt:
     def _ask(self, wanted: Wanted) -> str:
         if wanted.problem:
             _complain(f"  {wanted.problem}")
-        option = wanted.option
-        die = "" if option.spelling.metavar == "CARD" else f" d{wanted.sides}"
-        after = f" after {','.join(map(str, wanted.earlier[-5:]))}" if wanted.earlier else ""
         return self._faces.prompt(
-            [("", f"  {option.name}{die}{after}"), ("class:prompt", " › ")],
-            bottom_toolbar=f" {option.declared.help}  Enter: leave it to the ledger. Ctrl-C: stop.",
+            [("", f"  {wanted.title}"), ("class:prompt", " › ")],
+            bottom_toolbar=f" {wanted.help}\n Enter: the ledger rolls it.  Ctrl-C: drop the line.",
         )
 
     def _status_line(self) -> StyleAndTextTuples:

@@ -18,12 +18,13 @@ from ledger.storage.snapshot import copy
 from ledger.syntax.render import option_words
 from ledger.timeline import Timeline
 
+_FACES_LISTED = 6
+
 
 class Wanted(NamedTuple):
-    option: Param
-    sides: int
-    earlier: list[int]
-    """The faces that this option has already."""
+    title: str
+    """Such as "wild d6 after 6"."""
+    help: str
     problem: str = ""
     """What was wrong with the last answer."""
 
@@ -90,7 +91,7 @@ class _Interview:
         return [*(next(answers, None) if face is None else face for face in typed), *answers]
 
     def _next_face(self, name: str, sides: int) -> int | None:
-        earlier, problem = self.faces.get(name, []), ""
+        option, earlier, problem = self.options[name], self.faces.get(name, []), ""
         while True:
             ahead = self._ahead.setdefault(name, [])
             if ahead and 1 <= ahead[0] <= sides:
@@ -98,16 +99,34 @@ class _Interview:
             if ahead:
                 problem = f"A d{sides} cannot show {ahead[0]}."
                 ahead.clear()
-            answer = self._ask(Wanted(self.options[name], sides, earlier, problem)).strip()
+            answer = self._ask(Wanted(self._title(option, sides), option.declared.help, problem))
+            answer = answer.strip()
             if not answer and earlier[-1:] == [sides] and not problem:
                 problem = "If that was an ace, the table rolls it again. Enter once more goes on."
             elif not answer:
                 return None
             else:
                 try:
-                    ahead += self._read(self.options[name], answer)
+                    ahead += self._read(option, answer)
                 except HeatledgerError as error:
                     problem = str(error).partition("\n")[0]
+
+    def _title(self, option: Param, sides: int) -> str:
+        """Cards and Fate dice are told by how the option spells their faces."""
+        earlier = self.faces.get(option.name, [])
+
+        def spelt(faces: list[int]) -> str:
+            words = option_words(self._command.with_faces({option.name: faces}), option)
+            return words[-1].rpartition(",")[2] if words else ""
+
+        if option.declared.many:
+            return f"{option.name} d{sides}"
+        title = option.name
+        if spelt([*earlier, sides]) in (str(sides), ""):
+            title += f" d{sides}"
+        elif sides <= _FACES_LISTED:
+            title += f" ({' '.join(spelt([*earlier, face + 1]) for face in range(sides))})"
+        return f"{title} after {spelt(earlier) or earlier[-1]}" if earlier else title
 
     def _read(self, option: Param, answer: str) -> list[int]:
         """Read as the option reads it, so that `90,0`, `7C`, `+` and `6,6,2` all work."""

@@ -1,0 +1,95 @@
+"""The shell and paging, through a pseudo-terminal."""
+
+import stat
+
+import pytest
+
+from tests.support.cast import CAST
+from tests.support.terminal import Terminal
+
+PROMPT = "» "
+UP, CTRL_C, CTRL_D = "\x1b[A", "\x03", "\x04"
+
+
+@pytest.fixture
+def start(table, tmp_path):
+    table.play(CAST)
+    return lambda *words: Terminal(tmp_path, "heatledger", *words)
+
+
+def test_a_session_with_completion_short_forms_and_mistakes(start, campaign, tmp_path):
+    (tmp_path / "next scene.play").write_text("wait 5m\n")
+    with start("shell") as shell:
+        shell.type(shows="Nyx  Heat 2 of 20", at=PROMPT)
+        shell.type("intr\t", at="intrude ")
+        shell.type("vex m\t", at='intrude vex "Main Door" ')
+        shell.type("--h\t", shows="Plugged in")
+        shell.type("a\t", at="--hardline ")
+        shell.type("-a 3 -r 34 -d 7 -f 1\r", shows="Vex  Heat 3 of 20", at=PROMPT)
+        shell.type("intrude -a 1 -r 90 -d 1 -f 1\r", shows="(assumed Vex and Main Door)")
+        shell.type(shows="#11 ", at=PROMPT)
+
+        shell.type("purge Nxy\r", shows="Did you mean Nyx?", at=PROMPT)
+        shell.type("note never sent", at="sent")
+        shell.type(CTRL_C, at=PROMPT)
+        shell.type('note "Rain,\r', at="… ")
+        shell.type('then sirens."\r', shows="#12 Rain,\n    then sirens.", at=PROMPT)
+        shell.type("play ne\t", at='play "next scene.play" ')
+        shell.type("\r", shows="Day 1, 00:05 · no session", at=PROMPT)
+        shell.type("help purge\r", shows="Usage: grid purge RUNNER", at=PROMPT)
+
+        campaign.do("session start")
+        shell.type(shows="· session 1 ·")
+        shell.type(CTRL_D)
+        assert shell.exit_status() == 0
+    assert campaign.get("campaign", "entries") == 14
+
+
+def test_table_dice_are_asked_for_and_recorded_once(start, campaign):
+    with start("shell", "--table-dice") as shell:
+        shell.type(shows="table dice", at=PROMPT)
+        shell.type("intrude Turret -a 3\r", at="roll d100 › ")
+        shell.type(CTRL_C, shows="Stopped.", at=PROMPT)
+        shell.type("intrude Turret -a 3\r", at="roll d100 › ")
+        shell.type("00,2\r", at="die d8 › ")
+        shell.type("9\r", shows="A d8 cannot show 9.", at="die d8 › ")
+        shell.type("7\r", at="firewall d6 › ")
+        shell.type("\r", shows="#10 ", at=PROMPT)
+        shell.type("roll d6 --label opening\r", at="faces d6 › ")
+        shell.type("4\r", shows="already has the label", at="roll d6 --faces 4 --label opening")
+    roll, die, firewall = next(campaign.history.entries(campaign.get("campaign", "entries"))).dice
+    assert (roll.face, roll.by, die.face, die.by, firewall.by) == (2, "table", 7, "table", "ledger")
+
+
+def test_history_is_private_and_outlasts_the_shell(start, tmp_path):
+    with start("shell") as shell:
+        shell.type(at=PROMPT)
+        shell.type("note Vex is the mole --secret\r", shows="#10 ", at=PROMPT)
+        shell.type("nonsense https://example.invalid/token\r", shows="no command", at=PROMPT)
+        shell.type("quit\r")
+        assert shell.exit_status() == 0
+    (history,) = (path for path in (tmp_path / "home").rglob("*") if path.is_file())
+    assert stat.S_IMODE(history.stat().st_mode) == 0o600
+    assert "token" not in history.read_text()
+    with start("shell") as shell:
+        shell.type(at=PROMPT)
+        shell.type(UP, at="quit")
+        shell.type(UP, at="note Vex is the mole --secret")
+
+
+def test_replay_shows_one_entry_for_each_key(start):
+    with start("replay", "--from", "2") as replay:
+        replay.type(shows="Slate", at="q: stop")
+        assert "Turret" not in replay.text
+        replay.wait_for_a_key()
+        replay.type(" ", shows="Turret", at="q: stop")
+        assert "Main Door" not in replay.text
+        replay.wait_for_a_key()
+        replay.type("a", shows="Nyx hacks Main Door")
+        assert replay.exit_status() == 0
+    with start("replay") as replay:
+        replay.type(at="q: stop")
+        replay.wait_for_a_key()
+        replay.type("q")
+        assert replay.exit_status() == 0
+        assert b"Slate" not in replay.child.before

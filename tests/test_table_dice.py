@@ -1,0 +1,93 @@
+import pytest
+
+from heatledger import catalog
+from heatledger.shell.table_dice import with_table_dice
+from ledger.storage.snapshot import freeze
+from ledger.syntax.render import render
+from tests.support.cast import CAST
+
+INTRUDE = "grid intrude Nyx Turret --aggression 3"
+
+
+@pytest.fixture
+def interview(table):
+    """Answers each question in turn. Returns the line that was recorded and what was asked."""
+    table.play(f"{CAST}\nsession start")
+    campaign = table.campaign
+
+    def interview(line, *answers):
+        asked, left = [], list(answers)
+
+        def ask(wanted):
+            asked.append(wanted.problem or wanted.title)
+            return left.pop(0)
+
+        with campaign.reading():
+            timeline = campaign.timeline()
+            before = freeze(timeline.state())
+            command = with_table_dice(catalog.parse(line).form, timeline, ask)
+            assert freeze(timeline.state()) == before
+        assert not left
+        campaign.do(command)
+        assert campaign.run("verify").answer
+        return render(command), asked
+
+    return interview
+
+
+@pytest.mark.parametrize(
+    ("line", "answers", "faces", "asked"),
+    [
+        (
+            INTRUDE,
+            ["90,0", "7", "2"],
+            "--roll 90 --die 7 --firewall 2",
+            ["roll d100", "die d8", "firewall d6"],
+        ),
+        (INTRUDE, ["", "7", ""], "--die 7", ["roll d100", "die d8", "firewall d6"]),
+        (f"{INTRUDE} --hits 2 --die 1", ["3"], "--firewall 3", ["firewall d6"]),
+        (
+            "grid find Nyx perception --target 40",
+            ["101", "00"],
+            "--roll 100",
+            ["roll d100", "A d100 cannot show 101."],
+        ),
+        (
+            "roll d6!+d8",
+            ["6", "6,2", "5"],
+            "--faces 6,6,2,5",
+            ["faces d6", "faces d6 after 6", "faces d8 after 2"],
+        ),
+        ("roll 3d6", ["4", ""], "--faces 4", ["faces d6", "faces d6 after 4"]),
+        ("roll 2dF", ["-", "0"], "--faces -,0", ["faces (- 0 +)", "faces (- 0 +) after -"]),
+        ("roll d%", ["00,2"], "--faces 2", ["faces d100"]),
+        ("grid reboot Nyx", [], "", []),
+    ],
+)
+def test_each_die_is_asked_for_as_the_rules_need_it(interview, line, answers, faces, asked):
+    assert interview(line, *answers) == (render(catalog.parse(f"{line} {faces}").form), asked)
+
+
+def test_answers_fill_the_gaps_among_typed_faces(interview):
+    typed = f"{INTRUDE} --roll 5 --die 1 --firewall 1 --hot d6 --hot d8=2 --hot d4"
+    line, asked = interview(typed, "3", "4")
+    assert "--hot d6=3 --hot d8=2 --hot d4=4" in line
+    assert asked == ["hot d6", "hot d4"]
+
+
+def test_an_ace_is_not_left_to_the_ledger_by_a_slip(interview):
+    line, asked = interview("roll d6!", "6", "", "3")
+    assert line.endswith("--faces 6,3") and "ace" in asked[2]
+
+
+def test_the_rehearsal_spends_no_provable_draw(interview, campaign):
+    interview(INTRUDE, "", "7", "")
+    dice = next(campaign.history.entries(campaign.get("campaign", "entries"))).dice
+    assert [(die.by, die.draw) for die in dice] == [("ledger", 1), ("table", 0), ("ledger", 2)]
+
+
+def test_nothing_is_asked_for_an_action_that_is_refused(table):
+    table.play(f"{CAST}\ngrid reboot Nyx\ngrid purge Nyx")
+    command = catalog.parse(INTRUDE).form
+    with table.campaign.reading():
+        assert with_table_dice(command, table.campaign.timeline(), pytest.fail) == command
