@@ -47,6 +47,7 @@ def offered(text, timeline):
         ("restore ", ["Old"]),
         ("edit Nyx --ha", ["--hacking"]),
         ("edit Nyx --deck s", ["Slate"]),
+        ("reroll --fi", ["--firewall"]),
         ("odds grid intrude Nyx T", ["Turret"]),
         ("note # gr", []),
         ("nonsense ", []),

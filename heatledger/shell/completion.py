@@ -12,6 +12,7 @@ from heatledger.shell.short_forms import by_second_word, forms_meant, holds_a_co
 from heatledger.shell.sorting import sort_words
 from heatledger.summaries import summary, summary_of_verb
 from ledger.corrections.reroll import Reroll
+from ledger.deciding import command_of
 from ledger.errors import HeatledgerError
 from ledger.games.table.commands.sessions import Begin
 from ledger.games.table.commands.things import Edit, creator_of
@@ -152,6 +153,9 @@ class Completer:
         if form is Edit and loose and (thing := self._timeline.state().named(loose[0])):
             params = params_of(Begin if isinstance(thing, World) else creator_of(thing))
             return [p for p in params if not p.positional and p.field not in ENVELOPE]
+        if form is Reroll:
+            step = Reroll(ref=loose[0] if loose else None).first_try(self._timeline)
+            return [p for p in params_of(type(command_of(step))) if p.declared.faces]
         return []
 
 

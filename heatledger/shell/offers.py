@@ -45,6 +45,8 @@ def offers(
     state = timeline.state()
     if param.spelling.metavar == "REF":
         return _labels(timeline)
+    if param.declared.suggest:
+        return [*map(Suggestion, param.declared.suggest(state, given))]
     if param.field in ("field", "other", "value") and "name" in given:
         return list(_of_a_field(form, param, given, state))
     if param.declared.names:

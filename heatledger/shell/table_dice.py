@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from ledger.deciding import decide
+from ledger.corrections.reroll import Reroll
+from ledger.deciding import command_of, decide
 from ledger.errors import BadUsage, HeatledgerError
 from ledger.kit.commands import Command, face_options
 from ledger.kit.dice import Die, Source
@@ -36,6 +37,8 @@ Ask = Callable[[Wanted], str]
 def with_table_dice(command: Command, timeline: Timeline, ask: Ask) -> Command:
     """The command with the faces that `ask` gave. A refusal is left for the real attempt."""
     rolling = command
+    if isinstance(command, Reroll) and not command.faces_given:
+        rolling = command_of(command.first_try(timeline)).with_faces({})
     if not face_options(type(rolling)):
         return command
     interview = _Interview(rolling, ask)

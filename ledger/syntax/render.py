@@ -6,6 +6,7 @@ from typing import Any
 
 from ledger.kit.forms import Form
 from ledger.kit.params import Param, params_of
+from ledger.syntax.parse import grammar_of
 from ledger.syntax.words import Quoted, quote
 
 _OPTION = re.compile(r"[-–—]-?[^\W\d_][\w-]*")
@@ -18,7 +19,7 @@ def render(form: Form) -> str:
         if value == param.default and not param.required:
             continue
         if param.declared.rest:
-            words.extend(map(as_typed, value))
+            words.extend(_unclaimed(word, type(form)) for word in value)
         else:
             words.extend(_spell(param, value, quote))
     return " ".join(words)
@@ -38,6 +39,13 @@ def _spell(param: Param, value: Any, protect: Callable[[str], str]) -> Iterator[
             yield f"--{param.name}"
         parts = map(str, each) if param.declared.width > 1 else [param.spelling.show(each)]
         yield from map(protect, parts)
+
+
+def _unclaimed(word: str, form: type[Form]) -> str:
+    """One of the form's own options would be claimed by it, were it left bare."""
+    name = word.partition("=")[0].lower().lstrip("-–—")
+    own = {option.lstrip("-") for option in grammar_of(form).options} | {"json"}
+    return quote(word) if name in own else as_typed(word)
 
 
 def as_typed(word: str) -> str:
