@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 _HELP = """An event-sourced campaign ledger for tabletop role-playing games.
 
 \b
-Start with:  heatledger demo
-Then:        heatledger new my.campaign
+See a sample:     heatledger demo
+Start your own:   heatledger new my.campaign
+Play:             heatledger shell   or   heatledger serve
+Learn a command:  heatledger grid intrude --help
 """
 _SETTINGS = {"help_option_names": ["--help", "-h"], "max_content_width": 100}
 
@@ -36,9 +38,19 @@ class _Verbs(click.Group):
 
         return command_for(cmd_name.lower())
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from heatledger.click_commands import write_overview
+
+        write_overview(formatter)
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0].lower() == "help" and not ctx.resilient_parsing:
+            if len(args) == 1:
+                click.echo(ctx.get_help())
+                ctx.exit()
+            args = [*args[1:], "--help"]
         words = args[: args.index("--")] if "--" in args else args
         wants_help = ctx.resilient_parsing or "--help" in words or "-h" in words
         if wants_help and (command := self.get_command(ctx, args[0])):

@@ -1,7 +1,6 @@
 """Forms as click commands, for `--help` and completion."""
 
 import inspect
-import textwrap
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -105,7 +104,7 @@ def write_overview(
     for title, verbs in sections.items():
         room = formatter.width - column - 4
         rows = [
-            (verb.ljust(column), _first_sentence(summary_of_verb(verb), room))
+            (verb.ljust(column), _headline(verb, room))
             for verb in verbs
             if verb in known and wanted(verb)
         ]
@@ -119,8 +118,15 @@ def write_family(formatter: click.HelpFormatter, verb: str) -> None:
         formatter.write_dl([(form.words.split()[1], summary(form)) for form in catalog.forms(verb)])
 
 
-def _first_sentence(text: str, room: int) -> str:
-    return textwrap.shorten(text.partition(". ")[0].rstrip("."), room, placeholder=" …")
+def _headline(verb: str, room: int) -> str:
+    """As many clauses of the first sentence as fit."""
+    game = game_of(verb)
+    if game and len(summary_of_verb(verb)) > room:
+        return game.title
+    text = summary_of_verb(verb).partition(". ")[0].rstrip(".")
+    while len(text) > room and ", " in text:
+        text = text.rpartition(", ")[0]
+    return text
 
 
 def describe(param: Param) -> str:

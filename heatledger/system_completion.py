@@ -33,5 +33,12 @@ def _escaped(word: str) -> str:
     """zsh and fish quote what they insert. Bash does not, and a name must never run as code."""
     if os.environ.get("_HEATLEDGER_COMPLETE") != "bash_complete":
         return word
+    opened = os.environ["COMP_WORDS"].split("\n")[int(os.environ["COMP_CWORD"]) :]
+    if "".join(opened).startswith("'"):
+        word = word.replace("'", "'\\''")
+    elif "".join(opened).startswith('"'):
+        word = re.sub(r'["$`\\]', r"\\\g<0>", word).replace("!", '"\\!"')
+    else:
+        word = re.sub(r"[^\w.,+/@%-]", r"\\\g<0>", word)
     # Click's script reads the answer with `read`, which takes off one level of backslashes.
-    return re.sub(r"[^\w.,+/@%-]", r"\\\g<0>", word).replace("\\", "\\\\")
+    return word.replace("\\", "\\\\")

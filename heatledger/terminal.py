@@ -31,6 +31,15 @@ def show(result: Receipt | Reply, as_json: bool = False) -> None:
         _show_reply(result)
 
 
+def show_remark(remark: str, aside: bool = False) -> None:
+    """`aside` sends it to standard error, to keep an answer in JSON clean."""
+    if sys.stdout.isatty():
+        from shutil import get_terminal_size
+
+        remark = _wrapped(remark, get_terminal_size().columns)
+    click.secho(remark, fg="cyan", err=aside)
+
+
 def _show_receipt(receipt: Receipt) -> None:
     from rich.console import Console
     from rich.text import Text
@@ -46,17 +55,17 @@ def _show_receipt(receipt: Receipt) -> None:
     console.print(text, soft_wrap=True)
 
 
-def _wrapped(receipt: str, width: int) -> str:
-    """Lines hang under the entry's number. A seal is never broken, so that it can be copied."""
+def _wrapped(text: str, width: int) -> str:
+    """Lines hang under the first word. A seal is never broken, so that it can be copied."""
     import textwrap
 
     wrapper = textwrap.TextWrapper(
         width,
-        subsequent_indent=" " * (receipt.index(" ") + 1),
+        subsequent_indent=" " * (text.index(" ") + 1),
         break_long_words=False,
         break_on_hyphens=False,
     )
-    return "\n".join(map(wrapper.fill, receipt.split("\n")))
+    return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
 def _show_reply(reply: Reply) -> None:

@@ -35,3 +35,17 @@ def test_help_after_a_half_typed_line_is_the_commands_help():
 def test_a_family_lists_its_commands():
     listed = re.findall(r"(?m)^  (\w+)  ", help_of("session"))
     assert listed == [form.words.split()[1] for form in catalog.forms("session")]
+
+
+def test_the_first_screen_lists_every_command_once_in_its_section():
+    text = help_of()
+    sections = text[text.index("\nStart:") :]
+    assert sorted(re.findall(r"(?m)^  (\w+)  ", sections)) == catalog.verbs()
+    assert re.search(r"\nGames:\n(  .*\n)*  grid  ", sections)
+    assert max(map(len, text.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("words", [[], ["grid", "purge"]])
+def test_help_is_also_a_word(words):
+    result = CliRunner().invoke(cli, ["help", *words], prog_name="heatledger")
+    assert result.output == help_of(*words)

@@ -26,7 +26,7 @@ def test_a_session_with_completion_short_forms_and_mistakes(start, campaign, tmp
         shell.type("--h\t", shows="Plugged in")
         shell.type("a\t", at="--hardline ")
         shell.type("-a 3 -r 34 -d 7 -f 1\r", shows="Vex  Heat 3 of 20", at=PROMPT)
-        shell.type("intrude -a 1 -r 90 -d 1 -f 1\r", shows="(assumed Vex and Main Door)")
+        shell.type("intrude -a 1 -r 90 -d 1 -f 1\r", shows="(assumed Vex")
         shell.type(shows="#11 ", at=PROMPT)
 
         shell.type("purge Nxy\r", shows="Did you mean Nyx?", at=PROMPT)

@@ -26,6 +26,8 @@ def test_tab_completes_commands_options_and_names(table, tmp_path, name):
         shell.type("heatledger grid dam\t", at="damage ")
         shell.type("O\t 2 --sec\t", at="--secret ")
         shell.type("\r", shows="77 → 75")
+        shell.type('heatledger grid damage "Main D\t', at='Door" ')
+        shell.type("1\r", shows="6 → 5")
     assert table.campaign.get(ODD_NAME, "health") == 75
 
 

@@ -91,3 +91,12 @@ def test_nothing_is_asked_for_an_action_that_is_refused(table):
     command = catalog.parse(INTRUDE).form
     with table.campaign.reading():
         assert with_table_dice(command, table.campaign.timeline(), pytest.fail) == command
+
+
+def test_a_reroll_asks_for_the_dice_that_are_rolled_anew(interview):
+    assert interview("reroll --only die", "6") == ("reroll --die 6 --only die", ["die d6"])
+    line, asked = interview("reroll", "12", "", "3")
+    assert (line, asked) == (
+        "reroll --roll 12 --firewall 3",
+        ["roll d100", "die d6", "firewall d4"],
+    )

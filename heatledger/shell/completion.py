@@ -6,20 +6,14 @@ from typing import Any, NamedTuple
 
 from heatledger import catalog
 from heatledger.shell.memory import Memory
-from heatledger.shell.offers import Suggestion, offers, takes_a_path
+from heatledger.shell.offers import Suggestion, borrowed_options, offers, takes_a_path
 from heatledger.shell.readings import readings
 from heatledger.shell.short_forms import by_second_word, forms_meant, holds_a_command
 from heatledger.shell.sorting import sort_words
 from heatledger.summaries import summary, summary_of_verb
-from ledger.corrections.reroll import Reroll
-from ledger.deciding import command_of
 from ledger.errors import HeatledgerError
-from ledger.games.table.commands.sessions import Begin
-from ledger.games.table.commands.things import Edit, creator_of
-from ledger.kit.commands import ENVELOPE
 from ledger.kit.forms import Form
 from ledger.kit.params import Param, params_of
-from ledger.kit.things import World
 from ledger.kit.wording import fold
 from ledger.syntax.parse import grammar_of
 from ledger.syntax.words import split_unfinished
@@ -94,7 +88,7 @@ class Completer:
         places = self._places(form, found.loose, begun, among_others)
         if not places:
             return
-        borrowed = self._borrowed_options(form, found.loose)
+        borrowed = borrowed_options(form, found.loose, self._timeline)
         awaited = found.awaited or next((p for p in borrowed if words and _awaits(p, words)), None)
         if awaited:
             yield from self._values(form, awaited, places[0][1] | found.given)
@@ -141,22 +135,7 @@ class Completer:
 
     def _values(self, form: type[Form], param: Param, given: dict[str, Any]) -> list[Suggestion]:
         self.path |= takes_a_path(param)
-        if form is Reroll and param.field == "only":
-            dice = self._borrowed_options(form, [given["ref"]] if "ref" in given else [])
-            return [Suggestion(die.name, die.declared.help) for die in dice]
         return offers(form, param, given, self._timeline)
-
-    def _borrowed_options(self, form: type[Form], loose: Sequence[str]) -> list[Param]:
-        """`edit` and `reroll` take the options of another command."""
-        if self._timeline is None:
-            return []
-        if form is Edit and loose and (thing := self._timeline.state().named(loose[0])):
-            params = params_of(Begin if isinstance(thing, World) else creator_of(thing))
-            return [p for p in params if not p.positional and p.field not in ENVELOPE]
-        if form is Reroll:
-            step = Reroll(ref=loose[0] if loose else None).first_try(self._timeline)
-            return [p for p in params_of(type(command_of(step))) if p.declared.faces]
-        return []
 
 
 def _awaits(option: Param, words: Sequence[str]) -> bool:

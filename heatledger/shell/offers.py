@@ -1,13 +1,18 @@
 """The words that an argument or option may take."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ledger.corrections.reroll import Reroll
+from ledger.deciding import command_of
+from ledger.games.table.commands.sessions import Begin
+from ledger.games.table.commands.things import Edit, creator_of
+from ledger.kit.commands import ENVELOPE
 from ledger.kit.forms import Form
 from ledger.kit.game import HOUSE_RULES, KINDS, Field
-from ledger.kit.params import Param
+from ledger.kit.params import Param, params_of
 from ledger.kit.state import State
-from ledger.kit.things import CAMPAIGN, Thing
+from ledger.kit.things import CAMPAIGN, Thing, World
 from ledger.kit.values import Sides
 from ledger.syntax.words import quote
 from ledger.timeline import Timeline
@@ -45,12 +50,29 @@ def offers(
     state = timeline.state()
     if param.spelling.metavar == "REF":
         return _labels(timeline)
+    if form is Reroll and param.field == "only":
+        step = Reroll(ref=given.get("ref")).first_try(timeline)
+        return [*dict.fromkeys(Suggestion(die.name) for die in step.dice)]
     if param.declared.suggest:
         return [*map(Suggestion, param.declared.suggest(state, given))]
     if param.field in ("field", "other", "value") and "name" in given:
         return list(_of_a_field(form, param, given, state))
     if param.declared.names:
         return _names(form, param.declared.names, state)
+    return []
+
+
+def borrowed_options(
+    form: type[Form], arguments: Sequence[str], timeline: Timeline | None
+) -> list[Param]:
+    """`edit` and `reroll` take the options of another command."""
+    if timeline and form is Edit and arguments and (thing := timeline.state().named(arguments[0])):
+        params = params_of(Begin if isinstance(thing, World) else creator_of(thing))
+        return [param for param in params if not param.positional and param.field not in ENVELOPE]
+    if timeline and form is Reroll:
+        step = Reroll(ref=arguments[0] if arguments else None).first_try(timeline)
+        params = params_of(type(command_of(step)))
+        return [param for param in params if param.declared.faces and not param.positional]
     return []
 
 

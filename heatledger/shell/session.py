@@ -12,7 +12,7 @@ from heatledger.shell.memory import Memory
 from heatledger.shell.offers import takes_a_path
 from heatledger.shell.short_forms import expand
 from heatledger.shell.table_dice import Ask, with_table_dice
-from heatledger.terminal import progress_bars, show
+from heatledger.terminal import progress_bars, show, show_remark
 from heatledger.verbs.play import Play
 from ledger.errors import BadUsage, HeatledgerError
 from ledger.kit.commands import Command
@@ -74,7 +74,7 @@ class Session:
         with campaign.reading():
             expansion = expand(words, campaign.timeline().state(), self.memory)
         if expansion.remark:
-            click.secho(expansion.remark, fg="cyan", err="--json" in expansion.words)
+            show_remark(expansion.remark, aside="--json" in expansion.words)
         typed, as_json = expansion.request()
         form = self._with_dice(_at_home(typed))
         if isinstance(form, Play):

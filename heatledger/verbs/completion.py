@@ -26,4 +26,6 @@ class PrintCompletion(Program):
         completion = get_completion_class(self.shell)
         assert completion
         program = click.get_current_context().find_root().command
-        click.echo(completion(program, {}, "heatledger", "_HEATLEDGER_COMPLETE").source())
+        script = completion(program, {}, "heatledger", "_HEATLEDGER_COMPLETE").source()
+        # Click's fish script would cut a name at its first comma.
+        click.echo(script.replace('string split ","', 'string split --max 1 ","'))
