@@ -74,9 +74,15 @@ def series(
 def _replay(view: View, first: int, last: int) -> Iterator[_Moment]:
     state = view.timeline.history.state_at(first - 1)
     yield state, state.things
+    touched: set[int] = set()
     for entry in view.timeline.entries(first, last):
         advance(state, entry)
-        yield state, state.things if CAMPAIGN in entry.about else entry.about
+        touched.update(state.things if CAMPAIGN in entry.about else entry.about)
+        # What was undone leaves no bump.
+        if entry.command != "undo" and not view.timeline.voided_by(entry.number):
+            yield state, touched
+            touched = set()
+    yield state, touched
 
 
 def _samples(view: View, first: int, last: int, points: int) -> Iterator[_Moment]:

@@ -53,6 +53,8 @@ def chapter_body(
     if chapter.turning_points:
         yield Heading(level, "Turning points")
         yield Items([Item([[Span(point)]]) for point in chapter.turning_points], "turning")
+    if chapter.session or chapter.is_latest:
+        yield Charts(chapter.first, chapter.last)
     if chapter.session and chapter.opening.things:
         yield Heading(level, "At the start")
         yield Cards(chapter.opening.things)
@@ -171,7 +173,6 @@ def _ending(chapter: Chapter, level: int) -> Iterator[Block]:
             remark = "As the table knew it then, before the later corrections marked above."
             yield Paragraph([[Span(remark, "aside")]], "small")
         yield Cards(chapter.closing.things)
-    yield Charts(chapter.first, chapter.last)
     if chapter.loose_ends:
         yield Heading(level, "Loose ends")
         yield Items(
