@@ -220,9 +220,9 @@ class _Writer:
 
 def _loose_ends(cards: list[Card]) -> list[tuple[str, str]]:
     return [
-        (card.name, "; ".join(ends))
+        (card.name, replace(card, lines=ends).values())
         for card in cards
-        if (ends := [f"{line.label} {line.text}" for line in card.lines if line.loose_end])
+        if (ends := [line for line in card.lines if line.loose_end])
     ]
 
 

@@ -13,7 +13,7 @@ from ledger.kit.things import CAMPAIGN
 from ledger.progress import report
 from ledger.storage.entry import Entry, Revision, advance
 from ledger.timeline import Revised
-from projections.telling import Portion, tell
+from projections.telling import Outline, Portion, tell
 from projections.view import View
 
 
@@ -101,7 +101,11 @@ class Scene:
 
     def _is_told(self, thing: int, shift: Shift) -> bool:
         """Whether the last event to show the value is one that is read."""
-        told = {id(event) for event in self.portion.events}
+        # That a run begins says enough about the values that it sets up.
+        told = {
+            id(event.original if isinstance(event, Outline) and event.original.opens_run else event)
+            for event in self.portion.events
+        }
         field = KINDS[self.view.state.things[thing].kind].field(shift.field)
         last = [
             event
@@ -159,9 +163,9 @@ def _advance(
     """Replay an entry. Returns what the viewer sees change, and the fields they cannot see."""
     things = [thing for thing in entry.about if view.sees(thing)]
     before = [read_all(state.things.get(thing), state) for thing in things]
-    unseen = unseen_through_company(view, state, things)
+    unseen = view.unseen(things, state)
     advance(state, entry)
-    unseen |= unseen_through_company(view, state, things)
+    unseen |= view.unseen(things, state)
     moved = [
         (thing, shift)
         for thing, old in zip(things, before, strict=True)
@@ -172,16 +176,3 @@ def _advance(
         if shift.other is None or view.sees(shift.other)
     ]
     return moved, unseen
-
-
-def unseen_through_company(view: View, state: State, things: list[int]) -> set[tuple[int, str]]:
-    """Fields that would give away a hidden companion of that moment, as RAM does a Script."""
-    if not view.players:
-        return set()
-    return {
-        (thing, field.name)
-        for thing in things
-        if thing in state.things
-        for field in KINDS[state.things[thing].kind].fields
-        if field.follows_company and not view.sees(thing, field.name, state)
-    }

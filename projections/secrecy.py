@@ -1,9 +1,9 @@
 """How much of one entry the players may read. In doubt, an event is withheld: its public
 effects are shown all the same, as bare changes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from ledger.catalog import command_class
 from ledger.corrections.disputes import dispute_events
@@ -17,32 +17,32 @@ from ledger.corrections.events import (
     Undone,
 )
 from ledger.games.table import events as table
-from ledger.kit.common_events import Added, Defined
-from ledger.kit.events import Event, things_in
+from ledger.kit.common_events import Added, ClockMoved, Defined
+from ledger.kit.events import Event, Timed, things_in
 from ledger.kit.game import KINDS
 from ledger.kit.params import params_of
+from ledger.kit.things import CAMPAIGN
 from ledger.kit.wording import fold
 from ledger.storage.entry import Entry, Revision, Step
 from ledger.timeline import Timeline
 from projections.telling import Outline, Portion, is_proof
-
-if TYPE_CHECKING:
-    from projections.view import PlayersView
-
-Unseen = Collection[tuple[int, str]]
+from projections.view import PlayersView, Unseen
 
 _PLAIN_FOR_ALL = (table.SessionEnded, table.Retired, table.Restored, table.RuleSet)
 """Changes to public things that no field shows, and that hold nobody's words."""
 
 
 class Censor:
-    def __init__(self, view: "PlayersView") -> None:
+    def __init__(self, view: PlayersView) -> None:
         self._view, self._timeline = view, view.timeline
         self._revealed = set(view.now.world.revealed_entries)
         self._retracted = set(view.now.world.hidden_entries)
-        self._guarded = {t.id for t in view.now.things.values() if t.hidden or t.hidden_fields}
+        self._guarded = view.guarded
+        self._former: dict[str, int] = {}
 
-    def portion(self, step: Step, unseen: Unseen = ()) -> Portion:
+    def portion(self, step: Step, unseen: Unseen | None = None) -> Portion:
+        if unseen is None:
+            unseen = self._view.unseen(step.about, self._view.state) if self._guarded else ()
         if step.number in self._retracted or (step.secret and step.number not in self._revealed):
             return self._secret(step)
         match step.events[0] if step.events else None:
@@ -120,72 +120,95 @@ class Censor:
         if len(public) == len(step.events) and all(map(view.sees, step.about)):
             return Portion(step.events, "open")
         named = self._named(step)
-        if not step.events or not view.sees(step.events[0].thing) or named[:1] == [None]:
+        deeds = [event for event in step.events if not _is_time(event)]
+        actor = named[0] if named else deeds[0].thing if deeds else CAMPAIGN
+        if not view.sees(actor):
             return self._secret(step)
-        if self._only_looks_on(step, named, public):
+        if public and self._only_looks_on(step, named, deeds, unseen):
             return Portion(public, "open")
         told = list(self._veiled(step, unseen))
-        return Portion(told, "veiled") if told else self._secret(step)
+        return self._secret(step) if all(map(_is_time, told)) else Portion(told, "veiled")
 
-    def _named(self, step: Step) -> list[int | None]:
-        """The things that the command names, in order. None is one that may be hidden."""
-        form, view = command_class(step.command), self._view
-        public = {fold(view.name(thing)): thing for thing in step.about if view.sees(thing)}
-        typed = [
-            name
+    def _named(self, step: Step) -> list[int]:
+        """The things that the command names, in order."""
+        form = command_class(step.command)
+        typed = (
+            fold(name)
             for param in (params_of(form) if form else ())
             if param.declared.names and (value := step.arguments.get(param.field))
             for name in (value if param.declared.many else [value])
-        ]
-        return [public.get(fold(name)) for name in typed]
+        )
+        return [thing for name in typed if (thing := self._bearer(name, step)) is not None]
 
-    def _only_looks_on(self, step: Step, named: Sequence[int | None], public: list[Event]) -> bool:
+    def _bearer(self, name: str, step: Step) -> int | None:
+        """The thing that had this name at that step. Most have kept theirs."""
+        today = self._view.now.named(name)
+        if today and today.id in step.about:
+            return today.id
+        if self._former.get(name) not in step.about:
+            then = self._timeline.history.state_at(step.number - 1).named(name)
+            if then is None or then.id not in step.about:
+                # Only a retcon's names can differ from the stored ones. Assume the worst.
+                return next((thing for thing in step.about if not self._view.sees(thing)), None)
+            self._former[name] = then.id
+        return self._former[name]
+
+    def _only_looks_on(
+        self, step: Step, named: list[int], deeds: list[Event], unseen: Unseen
+    ) -> bool:
         """What is hidden merely reacts, as to a `wait`. The entry must then read as without it."""
-        if step.dice or None in named:
-            return False
         in_events = {thing for event in step.events for thing in things_in(event)}
-        if not all(thing in in_events or self._view.sees(thing) for thing in step.about):
-            return False
-        return step.events[0] in public[:1] and not any(
-            event.succeeded() is not None or (event.thing in named and self._touches_hidden(event))
-            for event in step.events
+        return (
+            not step.dice
+            and all(map(self._view.sees, {*step.about} - in_events | {*named}))
+            and all(self._is_public(event, unseen) for event in deeds[:1])
+            and all(event.succeeded() is None for event in deeds)
+            and not any(event.thing in named and self._shows_hidden_field(event) for event in deeds)
         )
 
     def _veiled(self, step: Step, unseen: Unseen) -> Iterator[Event]:
-        """A public thing's own part in an action that involves something hidden."""
-        view = self._view
+        """The part of public things in an action that involves something hidden."""
         # A hidden value can be worked out from the dice that moved it.
-        guarded = {event.thing for event in step.events if self._touches_hidden(event, unseen)}
+        plain = set(filter(self._view.sees, step.about)) - {
+            event.thing for event in step.events if self._shows_hidden_field(event)
+        }
         for event in step.events:
-            if not view.sees(event.thing):
+            if not self._view.sees(event.thing):
                 continue
-            name, succeeded = view.name(event.thing), event.succeeded()
-            if self._touches_hidden(event, unseen):
-                if isinstance(event, Added):
-                    yield Outline.of(event, f"New {KINDS[event.kind].thing.noun} {name}.")
-            elif event.is_own():
-                if event.shows or succeeded is not None or event.thing not in guarded:
-                    yield event
-            elif is_proof(event) or isinstance(event, Defined) or self._is_landmark(event):
+            if self._may_tell(event, unseen, event.thing in plain):
                 yield event
-            elif event.opens_run or event.closes_run:
-                yield Outline.of(event, f"{name} {'begins' if event.opens_run else 'ends'} a run.")
-            elif succeeded is not None:
-                result = "a success" if succeeded else "a failure"
-                yield Outline.of(event, f"{name} makes an attempt: {result}.")
+            elif outline := self._outline(event):
+                yield Outline.of(event, outline)
 
-    def _is_landmark(self, event: Event) -> bool:
-        marks = event.opens_run or event.closes_run or event.turning_point()
-        return (
-            marks and not _holds_text(type(event)) and all(map(self._view.sees, things_in(event)))
-        )
+    def _may_tell(self, event: Event, unseen: Unseen, dice_too: bool) -> bool:
+        if self._shows_hidden_field(event, unseen):
+            return False
+        if event.is_own():
+            return dice_too or bool(event.shows) or event.succeeded() is not None
+        if is_proof(event) or isinstance(event, Defined):
+            return True
+        matters = event.shows or event.opens_run or event.closes_run or event.turning_point()
+        return bool(matters) and not _holds_text(type(event)) and self._is_public(event, unseen)
+
+    def _outline(self, event: Event) -> str | None:
+        view = self._view
+        name = view.name(event.thing)
+        on = "".join(f" on {view.name(other)}" for other in things_in(event)[1:2])
+        if isinstance(event, Added):
+            return f"New {KINDS[event.kind].thing.noun} {name}."
+        if any(view.hides(event.thing, field) for field in event.shows):
+            return None
+        if event.opens_run or event.closes_run:
+            return f"{name} begins a run{on}." if event.opens_run else f"{name}'s run{on} ends."
+        if (succeeded := event.succeeded()) is not None:
+            return f"{name} makes an attempt{on}: a {'success' if succeeded else 'failure'}."
+        return None
 
     def _is_public(self, event: Event, unseen: Unseen) -> bool:
         sees_all = all(map(self._view.sees, things_in(event)))
-        return sees_all and not self._touches_hidden(event, unseen)
+        return sees_all and not self._shows_hidden_field(event, unseen)
 
-    def _touches_hidden(self, event: Event, unseen: Unseen = ()) -> bool:
-        """Whether it gives away a hidden field of its thing."""
+    def _shows_hidden_field(self, event: Event, unseen: Unseen = ()) -> bool:
         view, thing = self._view, event.thing
         fields = event.shows
         if isinstance(event, Corrected):
@@ -194,9 +217,11 @@ class Censor:
             fields = [shift.field for shift in event.shifts]
         elif isinstance(event, table.Adjusted):
             fields = [event.field]
-        if thing in self._guarded and any(f == "*" or not view.sees(thing, f) for f in fields):
-            return True
-        return any((thing, field) in unseen for field in fields)
+        return any(view.hides(thing, field) or (thing, field) in unseen for field in fields)
+
+
+def _is_time(event: Event) -> bool:
+    return isinstance(event, ClockMoved | Timed)
 
 
 @cache

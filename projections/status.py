@@ -40,6 +40,9 @@ class Card:
         groups = groupby(self.lines, lambda line: line.label)
         return [(label, ", ".join(line.text for line in lines)) for label, lines in groups]
 
+    def values(self) -> str:
+        return " · ".join(f"{label} {text}" for label, text in self.rows())
+
 
 @dataclass(frozen=True)
 class Status:
@@ -123,7 +126,7 @@ def card(view: View, thing: Thing, state: State) -> Card:
 
 def description(view: View, thing: Thing) -> str:
     """Without the clauses that name something hidden. Any clause may give a hidden field away."""
-    if view.hides_fields_of(thing.id):
+    if view.hides(thing.id):
         return ""
     clauses = KINDS[thing.kind].describe(thing, _Marking(view)).split(", ")
     return ", ".join(clause for clause in clauses if _Marking.MARK not in clause)

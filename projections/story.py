@@ -89,7 +89,7 @@ def passage_of(view: View, scene: Scene) -> Passage:
             "dice": [die._asdict() for die in entry.dice],
         }
     events = (
-        event_data(event, view, players, portion.open and not view.hides_fields_of(event.thing))
+        event_data(event, view, players, portion.open and not view.hides(event.thing))
         for event in portion.events
     )
     return Passage(

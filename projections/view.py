@@ -1,6 +1,6 @@
 """Who is looking. Which things and fields players see is settled here, and nowhere else."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from projections.secrecy import Censor
 
 WITHHELD = "something hidden"
+Unseen = Collection[tuple[int, str]]
 
 
 class View:
@@ -50,11 +51,16 @@ class View:
         """`state` is the moment of the value, if that is not the view's last."""
         return True
 
-    def hides_fields_of(self, thing: int) -> bool:
+    def hides(self, thing: int, field: str = "*") -> bool:
+        """Whether `hide` covers that field, or one that it follows from. `*` is any field."""
         return False
 
-    def portion(self, step: Step, unseen: Collection[tuple[int, str]] = ()) -> Portion:
-        """`unseen` holds things and fields that were out of sight at that step only."""
+    def unseen(self, things: Iterable[int], state: State) -> set[tuple[int, str]]:
+        """Fields that would give away a hidden companion of that moment, as RAM does a Script."""
+        return set()
+
+    def portion(self, step: Step, unseen: Unseen | None = None) -> Portion:
+        """`unseen` is that of the step's own moment. Default: that of the view's last."""
         return Portion(step.events, "open")
 
     def sees_whole(self, step: Step) -> bool:
@@ -122,7 +128,7 @@ class PlayersView(View):
         if field is None:
             return True
         known = KINDS[now.kind].field(field)
-        if known.gm_only or not _sources(now.kind, field).isdisjoint(now.hidden_fields):
+        if known.gm_only or self.hides(thing, field):
             return False
         if not known.follows_company:
             return True
@@ -132,10 +138,27 @@ class PlayersView(View):
             for other in map(self.now.things.__getitem__, company)
         )
 
-    def hides_fields_of(self, thing: int) -> bool:
-        return bool(self.now.things[thing].hidden_fields)
+    def hides(self, thing: int, field: str = "*") -> bool:
+        now: Thing = self.now.things[thing]
+        if not now.hidden_fields or field == "*":
+            return bool(now.hidden_fields)
+        return not _sources(now.kind, field).isdisjoint(now.hidden_fields)
 
-    def portion(self, step: Step, unseen: Collection[tuple[int, str]] = ()) -> Portion:
+    def unseen(self, things: Iterable[int], state: State) -> set[tuple[int, str]]:
+        return {
+            (thing.id, field.name)
+            for thing in map(state.things.get, things)
+            if thing and not self.guarded.isdisjoint(thing.company())
+            for field in KINDS[thing.kind].fields
+            if field.follows_company and not self.sees(thing.id, field.name, state)
+        }
+
+    @cached_property
+    def guarded(self) -> set[int]:
+        """The things of which anything is hidden."""
+        return {id for id, thing in self.now.things.items() if thing.hidden or thing.hidden_fields}
+
+    def portion(self, step: Step, unseen: Unseen | None = None) -> Portion:
         return self._censor.portion(step, unseen)
 
     @cached_property

@@ -10,7 +10,6 @@ from ledger.kit.readings import read
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
 from ledger.storage.entry import Entry, close
-from projections.scenes import unseen_through_company
 from projections.telling import Portion, line_of, tell, tell_revisions
 from projections.values import Address, address_of
 from projections.view import View
@@ -124,7 +123,7 @@ class _Trail:
         """Replay an entry. If it matters, give the events that do, each with its rules."""
         concerned = self._indirect or self._thing in entry.about
         before = value = self._value(state) if concerned else None
-        unseen = unseen_through_company(self._view, state, [self._thing, *entry.about])
+        unseen = self._view.unseen([self._thing, *entry.about], state)
         causes: dict[int, list[str]] = {}
         afresh = False
         for index, event in enumerate(entry.events):
@@ -137,7 +136,7 @@ class _Trail:
                     causes[index] = _rules(event, state)
         close(state, entry)
         after = self._value(state) if concerned else None
-        unseen |= unseen_through_company(self._view, state, [self._thing, *entry.about])
+        unseen |= self._view.unseen([self._thing, *entry.about], state)
         if (self._thing, self._field.name) in unseen or not (causes or before != after):
             return None
         return _Link(entry, before, after, causes, afresh, unseen)

@@ -19,9 +19,9 @@ STYLE = """
 .chart rect { fill: none; }
 .chart text { fill: currentColor; font-size: 11px; opacity: .75; text-anchor: end; }
 .chart .guides path { stroke: currentColor; opacity: .15; }
-.chart .series path {
-  fill: var(--chart, #c2410c); fill-opacity: .14;
-  stroke: var(--chart, #c2410c); stroke-width: 1.75; stroke-linejoin: round;
+.chart .serie-0 path { fill: var(--chart, #c2410c); fill-opacity: .14; }
+.chart .serie-1 path {
+  fill: none; stroke: var(--chart, #c2410c); stroke-width: 1.75; stroke-linejoin: round;
 }
 """
 
@@ -53,7 +53,6 @@ def _svg(series: Series, low: int, high: int) -> str:
         css=(),
         js=(),
         style=Style(label_font_size=11, major_label_font_size=11),
-        fill=True,
         show_dots=False,
         show_legend=False,
         show_x_labels=False,
@@ -64,6 +63,8 @@ def _svg(series: Series, low: int, high: int) -> str:
     stairs = [(series.points[0].step, series.points[0].value)]
     for before, point in pairwise(series.points):
         stairs += [(point.step, before.value), (point.step, point.value)]
+    # The area's own outline would drop to zero at both ends.
+    chart.add("", stairs, fill=True)
     chart.add("", stairs)
     svg: Element = chart.render_tree()
     svg.attrib = {"viewBox": svg.attrib["viewBox"]}

@@ -55,9 +55,9 @@ Block = Heading | Paragraph | Items | Cards | Charts
 
 def card_items(cards: Sequence[Card]) -> Items:
     """Cards as a plain list."""
-    return Items([Item([[Span(card.name, "thing"), Span(f" {summary(card)}")]]) for card in cards])
+    return Items([Item([[Span(card.name, "thing"), Span(f" {_summary(card)}")]]) for card in cards])
 
 
-def summary(card: Card) -> str:
-    values = " · ".join(f"{label} {text}" for label, text in card.rows())
+def _summary(card: Card) -> str:
+    values = card.values()
     return f"({card.noun}{', hidden' if card.hidden else ''})" + (f": {values}" if values else "")

@@ -1,5 +1,6 @@
 """What a session log says, and in which order."""
 
+from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from itertools import groupby
@@ -90,7 +91,8 @@ def _play(chapter: Chapter, level: int) -> Iterator[Block]:
     runs = [index for index, part in enumerate(chapter.parts) if part.runners]
     for index, part in enumerate(chapter.parts):
         if part.runners:
-            yield Heading(level, _run_title(part))
+            number = f"{bisect(runs, index)}. " if len(runs) > 1 else ""
+            yield Heading(level, number + _run_title(part))
         elif runs:
             between = "Afterwards" if index > runs[-1] else "Between runs"
             yield Heading(level, "Setting the scene" if index < runs[0] else between)
@@ -134,6 +136,8 @@ def _item(beat: Beat, cited: bool = False) -> Item:
 
 def _lines(beat: Beat) -> list[Line]:
     lines = [list(_spans(line, beat)) for line in beat.lines]
+    if beat.kind == "time" and beat.attempts and len(lines) > 1:
+        lines[:2] = [[*lines[0], Span(" "), *lines[1]]]
     if beat.note:
         lines.append([Span(beat.note, "struck" if beat.void else "aside")])
     if remarks := [word for word in ("secret" if beat.secret else "", beat.remark) if word]:

@@ -56,5 +56,5 @@ def _sections(page: Dispute) -> Iterator[tuple[str, list[str]]]:
 
 
 def _summary(card: Card) -> str:
-    values = "; ".join(f"{line.label} {line.text}" for line in card.lines)
+    values = card.values()
     return f"{card.name} ({card.description or card.noun})" + (f": {values}" if values else "")
