@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -126,3 +127,8 @@ def test_a_missing_file_or_a_folder_is_explained(campaign, tmp_path):
     for path in (tmp_path / "missing.play", tmp_path):
         with pytest.raises(BadUsage, match="Cannot read"):
             campaign.play(path)
+
+
+def test_the_example_in_the_manual_plays(table):
+    page = (Path(__file__).parents[1] / "docs" / "play-files.md").read_text("utf-8")
+    assert 'a sign reads "Closed".' in table.play(page.split("```text\n")[1].partition("```")[0])

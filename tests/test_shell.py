@@ -2,9 +2,12 @@
 
 import json
 
+from heatledger import catalog
+from heatledger.shell.help import OWN_COMMANDS
 from heatledger.shell.history import PrivateHistory
 from heatledger.shell.memory import Memory
 from heatledger.shell.session import Session
+from heatledger.shell.short_forms import by_second_word
 from tests.support.cast import CAST
 
 
@@ -35,6 +38,23 @@ def test_what_needs_the_command_line_says_so(campaign):
     assert "Name a file" in failed[3]
     assert "at a terminal" in failed[4]
     assert "never closed" in failed[5]
+
+
+def test_a_line_in_another_encoding_names_the_cause(campaign):
+    line = "note café".encode("cp1252").decode("utf-8", "surrogateescape")
+    assert failures(campaign, line, "note café") == {
+        1: "This is not UTF-8 text.\nSend the line as UTF-8."
+    }
+
+
+def test_the_shells_own_words_hide_no_command():
+    assert not {*OWN_COMMANDS, "exit"} & {*catalog.verbs(), *by_second_word()}
+
+
+def test_an_entry_number_with_its_hash_is_not_taken_for_a_comment(table):
+    table.play(CAST)
+    failed = failures(table.campaign, "reroll #8", "wait 1h #2 of 3", " #3 aside", "reroll # 8")
+    assert failed == {1: "#8 would start a comment.\nWrite 8 alone."}
 
 
 def test_a_file_played_from_the_shell_is_all_or_nothing(campaign, tmp_path, monkeypatch):

@@ -114,3 +114,19 @@ def test_scenarios_mean_the_same_in_full_and_without_their_game(campaign, scenar
                 assert expand(words[1:], state, memory).request().form == form
             campaign.run(form)
             memory.note(form, campaign.history.state)
+
+
+def test_a_verb_of_several_games_goes_by_what_is_named_or_was_named_last(table, type_line):
+    table.play("slice slicer Teela --hacking d8 --vigor d6")
+    meant = {
+        "repair": "slice repair",
+        "repair Turret": "grid repair",
+        "repair 2": "grid repair",
+        "roll": "slice roll",
+        "roll -t 5 -w 2": "slice roll",
+        "roll Teela": "slice roll",
+        "roll 2d6": "roll",
+    }
+    assert {line: type_line(line).request().form.words for line in meant} == meant
+    table.play("grid damage Turret 1")
+    assert type_line("repair").request().form.words == "grid repair"

@@ -100,3 +100,16 @@ def test_a_reroll_asks_for_the_dice_that_are_rolled_anew(interview):
         "reroll --roll 12 --firewall 3",
         ["roll d100", "die d6", "firewall d4"],
     )
+
+
+def test_cards_and_aces(interview, table):
+    table.play(
+        "slice slicer Teela --hacking d8 --vigor d6\n"
+        "slice host Dock --security basic\nslice begin Teela Dock"
+    )
+    line, asked = interview("slice draw Teela", "7", "7h")
+    assert line == "slice draw Teela 7H"
+    assert asked[0] == "card" and "write a card" in asked[1]
+    line, asked = interview("slice roll Teela", "8", "3", "2")
+    assert line == "slice roll Teela --trait 8,3 --wild 2"
+    assert asked == ["trait d8", "trait d8 after 8", "wild d6"]

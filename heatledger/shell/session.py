@@ -1,7 +1,8 @@
 """Carrying out the shell's lines, one entry each."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import expanduser
+from os.path import expand
 
 import click
 
@@ -10,7 +11,7 @@ from heatledger.receipt import Receipt, Reply, to_json
 from heatledger.shell.help import help_on, wants_help
 from heatledger.shell.memory import Memory
 from heatledger.shell.offers import takes_a_path
-from heatledger.shell.short_forms import expand
+from heatledger.shell.short_forms import expand, refuse_number_as_comment
 from heatledger.shell.table_dice import Ask, with_table_dice
 from heatledger.terminal import progress_bars, show, show_remark
 from heatledger.verbs.play import Play
@@ -20,6 +21,8 @@ from ledger.kit.forms import Form
 from ledger.kit.params import params_of
 from ledger.syntax.render import render
 from ledger.syntax.words import BadLine, split_lines
+
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
 
 class Session:
@@ -33,9 +36,18 @@ class Session:
 
     def run(self, lines: Iterable[str]) -> Iterator[tuple[int, HeatledgerError]]:
         """Carry out every line, and yield each failure with its line's number."""
+        latest: dict[int, str] = {}
+
+        def noting(lines: Iterable[str]) -> Iterator[str]:
+            for number, line in enumerate(lines, 1):
+                latest.clear()
+                latest[number] = line
+                yield line
+
         try:
-            for number, words in split_lines(lines):
+            for number, words in split_lines(noting(lines)):
                 try:
+                    refuse_number_as_comment(latest.get(number, ""))
                     self._carry_out(words)
                 except HeatledgerError as error:
                     yield number, error
@@ -53,6 +65,8 @@ class Session:
 
     def _carry_out(self, words: list[str]) -> None:
         verb = words[0].lower()
+        if any(map(_NOT_TEXT.search, words)):
+            raise BadUsage("This is not UTF-8 text.\nSend the line as UTF-8.")
         if verb in ("quit", "exit"):
             self.ended = True
         elif verb == "dice":
@@ -114,7 +128,7 @@ class Session:
 def _at_home(form: Form) -> Form:
     """No system shell has seen the line, so `~` in a path is still to be expanded."""
     paths = {
-        param.field: expanduser(path)  # noqa: PTH111
+        param.field: expanduser(path)
         for param in params_of(type(form))
         if takes_a_path(param) and isinstance(path := getattr(form, param.field), str)
     }

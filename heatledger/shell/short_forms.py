@@ -1,5 +1,6 @@
 """Writing out a shortened line: its game, its options' names, and the names it leaves out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -10,11 +11,14 @@ from heatledger.shell.readings import Reading, readings
 from heatledger.shell.sorting import Sorted, sort_words
 from ledger.errors import BadUsage, UnknownCommand, did_you_mean
 from ledger.kit.forms import Form
+from ledger.kit.params import params_of
 from ledger.kit.state import State, unknown_name
 from ledger.kit.things import Thing
 from ledger.syntax.parse import Request, grammar_of, parse_form
 from ledger.syntax.render import as_typed
 from ledger.syntax.words import split
+
+_NUMBER_AS_COMMENT = re.compile(r'([^"“”„#]*+)(?<=\s)#(\d{1,18})\b')
 
 
 @dataclass(frozen=True)
@@ -78,8 +82,19 @@ def holds_a_command(form: type[Form]) -> bool:
     return rest is not None and rest.field == "command"
 
 
+def refuse_number_as_comment(line: str) -> None:
+    """Answers call an entry #12, but `reroll #12` would reroll the latest one."""
+    found = _NUMBER_AS_COMMENT.match(line)
+    if found and (words := found[1].split()):
+        forms = forms_meant(words)[0]
+        if any(param.spelling.metavar == "REF" for form in forms for param in params_of(form)):
+            raise BadUsage(f"#{found[2]} would start a comment.\nWrite {found[2]} alone.")
+
+
 def expand(line: str | Sequence[str], state: State, memory: Memory) -> Expansion:
-    """A line that is right for a play file keeps its meaning."""
+    """A line typed in full keeps the meaning that it has in a play file."""
+    if isinstance(line, str):
+        refuse_number_as_comment(line)
     words = split(line) if isinstance(line, str) else line
     words = words[1:] if words and words[0] == "heatledger" else words
     forms, rest = forms_meant(words)
@@ -122,7 +137,7 @@ def _choose(
             candidates.append(_best_reading(form, rest, state, memory))
         except UnknownCommand as error:
             errors.append(error)
-    if not candidates:
+    if errors and all(each.found.unknown for each in candidates):
         raise errors[0]
     most = max(each.reading.named for each in candidates)
     left = [each for each in candidates if each.reading.named == most]

@@ -23,7 +23,7 @@ def values_in_play(state: State, memory: Memory) -> Iterator[tuple[str, list[tup
     ids = {thing.id for thing in recent}
     for thing in recent:
         rows = [
-            (f"{row.label} {row.text}", row.tone)
+            (row.text if row.text.startswith(row.label) else f"{row.label} {row.text}", row.tone)
             for row in KINDS[thing.kind].rows(thing, state)
             if row.gauge or row.watch or row.loose_end or ids.intersection(row.about)
         ]
