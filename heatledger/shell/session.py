@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import expand
+from os.path import expanduser
 
 import click
 
@@ -128,7 +128,7 @@ class Session:
 def _at_home(form: Form) -> Form:
     """No system shell has seen the line, so `~` in a path is still to be expanded."""
     paths = {
-        param.field: expanduser(path)
+        param.field: expanduser(path)  # noqa: PTH111
         for param in params_of(type(form))
         if takes_a_path(param) and isinstance(path := getattr(form, param.field), str)
     }
