@@ -7,8 +7,9 @@ from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 
-import click
 from prompt_toolkit.history import FileHistory
+
+from heatledger.state_folder import state_folder
 
 _KEPT = 2_000
 
@@ -16,7 +17,7 @@ _KEPT = 2_000
 def history_file(campaign: str) -> Path:
     where = campaign if "://" in campaign else Path(campaign).resolve()
     name = sha256(os.fsencode(where)).hexdigest()[:16]
-    return Path(click.get_app_dir("heatledger"), "history", name)
+    return state_folder() / "history" / name
 
 
 class PrivateHistory(FileHistory):

@@ -16,6 +16,7 @@ class Terminal:
             "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
             "HOME": str(folder / "home"),
             "XDG_CONFIG_HOME": str(folder / "home" / ".config"),
+            "HEATLEDGER_STATE": str(folder / "home" / "state"),
             "TERM": "xterm",
             "LC_ALL": "C.UTF-8",
         }
