@@ -54,7 +54,10 @@ class Draw(Command):
     example = "slice draw Teela 7C"
 
     slicer: SlicerName
-    card: Annotated[Card | None, Arg("Such as 7C, 10h, QS or joker.", faces=_CARD_FACES)] = None
+    card: Annotated[
+        Card | None,
+        Arg("Such as 7C, 10h, QS or joker.", faces=_CARD_FACES, suggest=lambda *_: cards.DECK),
+    ] = None
 
     def drawer(self, turn: Turn) -> Slicer:
         slicer = turn.find(self.slicer, Slicer)

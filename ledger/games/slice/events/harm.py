@@ -23,6 +23,9 @@ class TrackChanged(Event):
     def starts_afresh(self) -> Collection[str]:
         return () if self.to else self.shows
 
+    def is_own(self) -> bool:
+        return True
+
 
 class FatigueChanged(TrackChanged):
     type: Literal["slice.fatigue_changed"] = "slice.fatigue_changed"
@@ -58,6 +61,9 @@ class WoundsChanged(TrackChanged):
 
     def turning_point(self) -> bool:
         return self.cause is not None
+
+    def is_own(self) -> bool:
+        return self.cause != "droid"
 
 
 class RepairCostChanged(TrackChanged):
@@ -99,3 +105,6 @@ class TraceChanged(Event):
 
     def turning_point(self) -> bool:
         return self.traced
+
+    def is_own(self) -> bool:
+        return True

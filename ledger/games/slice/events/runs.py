@@ -52,6 +52,9 @@ class TokensChanged(Event):
     def tell(self, say: Wording) -> str:
         return f"Tokens {self.was} → {self.to}."
 
+    def is_own(self) -> bool:
+        return True
+
 
 class StepReached(Event):
     type: Literal["slice.step_reached"] = "slice.step_reached"
@@ -68,6 +71,9 @@ class StepReached(Event):
 
     def tell(self, say: Wording) -> str:
         return f"{'Back' if self.again else 'On'} to {show_step(self.step)}."
+
+    def is_own(self) -> bool:
+        return True
 
 
 class RunEnded(Event):
@@ -103,6 +109,9 @@ class RunEnded(Event):
     def turning_point(self) -> bool:
         return self.outcome != "none"
 
+    def is_own(self) -> bool:
+        return True
+
 
 class ConnectionChanged(Event):
     type: Literal["slice.connection_changed"] = "slice.connection_changed"
@@ -118,6 +127,9 @@ class ConnectionChanged(Event):
     def tell(self, say: Wording) -> str:
         verb = {"left": "disconnects from", "thrown": "is kicked off", "back": "is back in"}
         return f"{say.name(self.thing)} {verb[self.change]} {say.name(self.host)}."
+
+    def is_own(self) -> bool:
+        return True
 
 
 class AlertChanged(Event):
