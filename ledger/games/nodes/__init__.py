@@ -1,0 +1,25 @@
+"""Node hacking: programs as graphs, Suspicion, Alert and Interception."""
+
+from ledger.games.nodes.fields import PROGRAM, RUNNER
+from ledger.kit.game import Game, HouseRule, register
+
+register(
+    Game(
+        title="Node hacking",
+        package=__name__,
+        verbs=("nodes",),
+        kinds=(RUNNER, PROGRAM),
+        house_rules=(
+            HouseRule(
+                "nodes.alert-bonus",
+                ("start", "when-hunted"),
+                "Whether a runner's Alert bonus counts from the start, or once they are hunted.",
+            ),
+            HouseRule(
+                "nodes.critical",
+                ("any-roll", "needs-success"),
+                "Whether a hidden runner's low roll captures the critical node too.",
+            ),
+        ),
+    )
+)

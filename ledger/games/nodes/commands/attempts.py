@@ -1,0 +1,148 @@
+"""Capturing nodes, and taking their effects."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from ledger.errors import BadUsage, Refused
+from ledger.games.nodes import consequences, effects, rules
+from ledger.games.nodes.commands.arguments import RunnerName
+from ledger.games.nodes.events.runs import CaptureRolled, EffectRedeemed
+from ledger.games.nodes.things import Node, Runner
+from ledger.kit.commands import Command
+from ledger.kit.events import Event
+from ledger.kit.params import MANY_FACES, Arg, Faces, Opt
+from ledger.kit.state import State
+from ledger.kit.turn import Turn
+from ledger.kit.values import FaceList, Ref
+
+OptionNumber = Annotated[int, Field(ge=1, le=effects.MOST_OPTIONS)]
+
+
+def _open_nodes(state: State, given: Mapping[str, Any]) -> list[str]:
+    runner = state.named(given.get("runner", ""))
+    return [node.name for node in runner.open_nodes(state)] if isinstance(runner, Runner) else []
+
+
+def _share_secrecy(runner: Runner, node: int, turn: Turn) -> None:
+    """An entry that tells of a secret node is secret too."""
+    if runner.own_program(turn.state).nodes[node].is_secret(turn.state):
+        turn.secret = True
+
+
+class Capture(Command):
+    """Roll 2d6 to capture a node."""
+
+    words = "nodes capture"
+    example = "nodes capture Kat Un --dice 3,4 --choose 2"
+
+    runner: RunnerName
+    node: Annotated[Ref, Arg("An entrance, or a node after a captured one.", suggest=_open_nodes)]
+    dice: Annotated[FaceList, Opt("The two d6.", "A,B", faces=MANY_FACES, short="d")] = ()
+    choose: Annotated[OptionNumber | None, Opt("The option to take, if there is a choice.")] = None
+    choose_later: Annotated[
+        bool, Opt("Let the table's dice stand, and leave a choice to `nodes choose`.")
+    ] = False
+
+    def with_faces(self, faces: Mapping[str, Faces]) -> Self:
+        """A roll that was the ledger's still stands once its faces are typed in."""
+        command = super().with_faces(faces)
+        if command.dice and "dice" not in self.model_fields_set:
+            return command.model_copy(update={"choose_later": True})
+        return command
+
+    def target(self, turn: Turn) -> tuple[Runner, Node]:
+        """Refuses whatever the command refuses before its dice."""
+        if len(self.dice) not in (0, rules.DICE):
+            raise BadUsage("--dice takes the faces of both d6.\nExample: --dice 3,4")
+        runner = turn.find(self.runner, Runner)
+        consequences.refuse_unless_free_to_act(runner)
+        program = runner.own_program(turn.state)
+        node = program.find_node(self.node)
+        if node.id in runner.taken:
+            raise Refused(f"{node.name} is captured already.\n`nodes map` shows what is open.")
+        if not runner.reaches(node):
+            earlier = " or ".join(program.nodes[earlier].name for earlier in node.after)
+            raise Refused(f"{node.name} is out of {runner.name}'s reach.\nCapture {earlier} first.")
+        most = max((len(effects.parse(effect)) for effect in node.effects.values()), default=0)
+        if self.choose and max(self.choose, 2) > most:
+            what = f"option {self.choose}" if most > 1 else "choice"
+            raise Refused(f"{node.name} offers no {what}.\nLeave out --choose.")
+        return runner, node
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        runner, node = self.target(turn)
+        _share_secrecy(runner, node.id, turn)
+        faces = tuple(turn.dice.roll("dice", rules.SIDES) for _ in range(rules.DICE))
+        vigilance = runner.vigilance_of(node)
+        met = rules.meets(sum(faces), runner.capture, vigilance)
+        yield CaptureRolled(
+            thing=runner.id,
+            program=runner.own_program(turn.state).id,
+            name=node.name,
+            faces=faces,
+            capture=runner.capture,
+            vigilance=vigilance,
+            met=met,
+        )
+        stands = self.choose_later or turn.dice.ledger_rolled
+        yield from consequences.after_roll(
+            runner, node, met, lambda effect: self.option(runner, effect, stands), turn.state
+        )
+
+    def option(self, runner: Runner, effect: str, stands: bool) -> int | None:
+        """A roll that `stands` is never refused: its choice is left open."""
+        problem = (
+            consequences.objection(runner, effect, self.choose)
+            if self.choose
+            else "That roll brings a choice."
+        )
+        if problem and not stands:
+            raise Refused(f"{problem}\nGive --choose N for {effects.numbered(effect)}.")
+        return None if problem else self.choose
+
+
+class Choose(Command):
+    """Make the choice that a capture left open, and finish that attempt."""
+
+    words = "nodes choose"
+    example = "nodes choose Kat 2"
+
+    runner: RunnerName
+    option: Annotated[OptionNumber, Arg("The option's number.", "N")]
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        runner = turn.find(self.runner, Runner)
+        choice = runner.choice
+        if choice is None:
+            raise Refused(f"{runner.name} has no choice to make.\nA node's effect opens one.")
+        if problem := consequences.objection(runner, choice.effect, self.option):
+            raise Refused(f"{problem}\nThe options: {effects.numbered(choice.effect)}.")
+        _share_secrecy(runner, choice.node, turn)
+        return consequences.choose(runner, choice, self.option, turn.state)
+
+
+class Redeem(Command):
+    """While hunted, take the oldest saved effect."""
+
+    words = "nodes redeem"
+    example = "nodes redeem Kat"
+
+    runner: RunnerName
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        runner = turn.find(self.runner, Runner)
+        consequences.refuse_unless_free_to_act(runner)
+        if not runner.saved:
+            raise Refused(f"{runner.name} has no saved effect.\nA node's later: effect saves one.")
+        if runner.status != "hunted":
+            raise Refused(f"{runner.name} is still hidden.\nA saved effect waits for the hunt.")
+        node, changes = runner.saved[0]
+        (option,) = effects.parse(changes)
+        if short := option.shortfall(runner.purse):
+            raise Refused(f"{consequences.cannot_afford(runner, option, short)}\nIt stays saved.")
+        _share_secrecy(runner, node, turn)
+        program = runner.own_program(turn.state).id
+        yield EffectRedeemed(thing=runner.id, program=program, changes=changes)
+        yield from consequences.take_option(runner, node, option, turn.state)

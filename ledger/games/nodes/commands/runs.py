@@ -1,0 +1,50 @@
+"""Entering and leaving a program."""
+
+from collections.abc import Iterator
+
+from ledger.errors import Refused
+from ledger.games.nodes import consequences
+from ledger.games.nodes.commands.arguments import ProgramName, RunnerName
+from ledger.games.nodes.events.runs import RunBegan
+from ledger.games.nodes.things import Program, Runner
+from ledger.kit.commands import Command
+from ledger.kit.events import Event
+from ledger.kit.turn import Turn
+
+
+class Begin(Command):
+    """Enter a program, hidden and with no node captured."""
+
+    words = "nodes begin"
+    example = "nodes begin Kat Relais"
+
+    runner: RunnerName
+    program: ProgramName
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        runner, program = turn.find(self.runner, Runner), turn.find(self.program, Program)
+        if reason := runner.in_use(turn.state):
+            raise Refused(reason)
+        due = runner.alert_bonus if turn.state.rule("nodes.alert-bonus") == "when-hunted" else 0
+        yield RunBegan(
+            thing=runner.id,
+            program=program.id,
+            suspicion=program.suspicion,
+            alert=program.alert + runner.alert_bonus - due,
+            bonus_due=due,
+        )
+        yield from consequences.check_detection(runner, turn.state)
+
+
+class Disconnect(Command):
+    """Leave the program without winning it."""
+
+    words = "nodes disconnect"
+    example = "nodes disconnect Kat"
+
+    runner: RunnerName
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        runner = turn.find(self.runner, Runner)
+        consequences.refuse_unless_free_to_act(runner)
+        yield consequences.end_run(runner, "left")

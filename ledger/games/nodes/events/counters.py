@@ -1,0 +1,85 @@
+"""A runner's numbers. Each event assigns the field that it shows."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from ledger.kit.events import Event
+from ledger.kit.state import State
+from ledger.kit.wording import Wording
+
+Cause = Literal["threat", "effect", "interception", "bonus", "gm"]
+_CAUSES = {"threat": "Threat: ", "interception": "Interception: ", "bonus": "Alert bonus: "}
+
+
+class CounterChanged(Event):
+    cause: Cause
+    was: int
+    to: int
+
+    joins = True
+
+    def apply(self, state: State) -> None:
+        setattr(state.things[self.thing], self.shows[0], self.to)
+
+    def tell(self, say: Wording) -> str:
+        return f"{_CAUSES.get(self.cause, '')}{self.shows[0].title()} {self.was} → {self.to}."
+
+    def starts_afresh(self) -> Collection[str]:
+        return self.shows if self.cause == "gm" else ()
+
+    def is_own(self) -> bool:
+        return True
+
+
+class SuspicionChanged(CounterChanged):
+    type: Literal["nodes.suspicion_changed"] = "nodes.suspicion_changed"
+
+    shows = ("suspicion",)
+    rule = "A hidden runner's missed roll adds the node's Threat to Suspicion. Effects change it."
+
+
+class AlertChanged(CounterChanged):
+    type: Literal["nodes.alert_changed"] = "nodes.alert_changed"
+
+    shows = ("alert",)
+    rule = "Each attempt while hunted takes Interception off Alert. Effects change it."
+    house_rule = "nodes.alert-bonus"
+
+
+class FocusChanged(CounterChanged):
+    type: Literal["nodes.focus_changed"] = "nodes.focus_changed"
+
+    shows = ("focus",)
+    rule = "Effects change Focus. A forced loss stops at 0."
+
+
+class CreditsChanged(CounterChanged):
+    type: Literal["nodes.credits_changed"] = "nodes.credits_changed"
+
+    shows = ("credits",)
+    rule = "Effects change credits. A forced loss stops at 0."
+
+
+class CapturesCounted(CounterChanged):
+    type: Literal["nodes.captures_counted"] = "nodes.captures_counted"
+
+    shows = ("captured",)
+    rule = "The GM's word."
+
+
+class VigilanceChanged(CounterChanged):
+    type: Literal["nodes.vigilance_changed"] = "nodes.vigilance_changed"
+    node: int | None = None  # the one that caused it
+    spared: int = 0  # how much of `to` does not count for that node
+
+    shows = ("vigilance",)
+    rule = "An effect changes the Vigilance of the other nodes, until the run ends."
+
+    def apply(self, state: State) -> None:
+        super().apply(state)
+        if self.node is not None:
+            state.things[self.thing].spared[self.node] = self.spared
+
+    def tell(self, say: Wording) -> str:
+        nodes = "the nodes" if self.node is None else "the other nodes"
+        return f"Vigilance of {nodes} {self.to - self.was:+}."

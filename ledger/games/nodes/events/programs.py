@@ -1,0 +1,54 @@
+"""The nodes of a program."""
+
+from typing import Literal
+
+from ledger.games.nodes import rules
+from ledger.games.nodes.things import Node, Program
+from ledger.kit.events import Event
+from ledger.kit.state import State
+from ledger.kit.wording import Wording
+
+
+class NodeDefined(Event):
+    type: Literal["nodes.node_defined"] = "nodes.node_defined"
+    node: int
+    name: str
+    vigilance: int
+    threat: int
+    after: tuple[int, ...]
+    after_names: tuple[str, ...]  # of those that are not secret
+    critical: bool
+    effects: dict[rules.When, str]
+    entry: int
+    marked: bool
+    replaced: bool = False
+
+    shows = ("nodes",)
+    rule = "A program is a graph of nodes. A node that follows no other is an entrance."
+
+    def apply(self, state: State) -> None:
+        program: Program = state.things[self.thing]
+        program.nodes[self.node] = Node(
+            id=self.node,
+            name=self.name,
+            vigilance=self.vigilance,
+            threat=self.threat,
+            after=list(self.after),
+            critical=self.critical,
+            effects=dict(self.effects),
+            entry=self.entry,
+            marked=self.marked,
+        )
+
+    def tell(self, say: Wording) -> str:
+        parts = (
+            f"Vigilance {self.vigilance}, Threat {self.threat}",
+            self.critical and "critical",
+            self.after_names and f"after {' or '.join(self.after_names)}",
+            not self.after and "an entrance",
+        )
+        profile = ", ".join(str(part) for part in parts if part)
+        effects = "".join(f" When {when}: {effect}." for when, effect in self.effects.items())
+        node = f"{self.name} in {say.name(self.thing)}"
+        lead = f"The node {node} is now" if self.replaced else f"New node {node}"
+        return f"{lead}: {profile}.{effects}"

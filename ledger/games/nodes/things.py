@@ -1,0 +1,122 @@
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from ledger.errors import Refused, did_you_mean
+from ledger.games.nodes import rules
+from ledger.kit.state import State
+from ledger.kit.things import Thing
+from ledger.kit.wording import fold
+
+
+@dataclass(slots=True, kw_only=True)
+class Node:
+    id: int  # the number of the entry that added it
+    name: str
+    vigilance: int
+    threat: int
+    after: list[int]
+    critical: bool
+    effects: dict[rules.When, str]
+    # A node is as secret as this entry is, which was or was not written as a secret.
+    entry: int
+    marked: bool
+
+    def is_secret(self, state: State) -> bool:
+        return state.world.keeps_secret(self.entry, self.marked)
+
+
+class Choice(NamedTuple):
+    """An attempt that waits for the player."""
+
+    node: int
+    effect: str
+    was_hunted: bool
+
+
+class Saved(NamedTuple):
+    node: int
+    changes: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Program(Thing):
+    kind: ClassVar[str] = "nodes.program"
+    noun: ClassVar[str] = "node program"
+
+    alert: int
+    interception: int
+    suspicion: int
+    nodes: dict[int, Node] = field(default_factory=dict)  # each comes after those it follows
+
+    def node_named(self, name: str) -> Node | None:
+        wanted = fold(name)
+        return next((node for node in self.nodes.values() if fold(node.name) == wanted), None)
+
+    def find_node(self, name: str) -> Node:
+        if node := self.node_named(name):
+            return node
+        hint = did_you_mean(name, (node.name for node in self.nodes.values())).strip()
+        raise Refused(f"{self.name} has no node {name!r}.\n{hint or '`nodes map` shows them.'}")
+
+    def in_use(self, state: State) -> str | None:
+        for runner in state.all(Runner):
+            if runner.running and runner.program == self.id:
+                return runner.in_use(state)
+        return None
+
+
+@dataclass(slots=True, kw_only=True)
+class Runner(Thing):
+    kind: ClassVar[str] = "nodes.runner"
+    noun: ClassVar[str] = "node runner"
+
+    capture: int
+    alert_bonus: int
+    focus: int
+    credits: int
+    # The present run, or the last one.
+    program: int | None = None
+    status: rules.Status = "idle"
+    suspicion: int = 0
+    alert: int = 0
+    bonus_due: int = 0  # added to Alert on being detected
+    captured: int = 0
+    taken: list[int] = field(default_factory=list)
+    vigilance: int = 0  # added to every node's
+    spared: dict[int, int] = field(default_factory=dict)  # the part that a node itself caused
+    saved: list[Saved] = field(default_factory=list)
+    choice: Choice | None = None
+
+    @property
+    def running(self) -> bool:
+        return self.status in rules.RUNNING
+
+    @property
+    def purse(self) -> dict[str, int]:
+        return {"focus": self.focus, "credits": self.credits}
+
+    def own_program(self, state: State) -> Program:
+        """Only for a runner who has begun a run."""
+        assert self.program is not None
+        program: Program = state.things[self.program]
+        return program
+
+    def vigilance_of(self, node: Node) -> int:
+        return node.vigilance + self.vigilance - self.spared.get(node.id, 0)
+
+    def reaches(self, node: Node) -> bool:
+        return not node.after or any(earlier in self.taken for earlier in node.after)
+
+    def open_nodes(self, state: State) -> list[Node]:
+        nodes = self.own_program(state).nodes.values() if self.running else ()
+        return [node for node in nodes if node.id not in self.taken and self.reaches(node)]
+
+    def company(self) -> Iterable[int]:
+        return (self.program,) if self.running and self.program is not None else ()
+
+    def in_use(self, state: State) -> str | None:
+        if not self.running:
+            return None
+        program = self.own_program(state).name
+        return f"{self.name} is still inside {program}.\nUse `nodes disconnect` first."
