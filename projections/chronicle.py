@@ -11,7 +11,7 @@ from ledger.kit.events import Event
 from ledger.kit.state import State
 from ledger.seal import seal_at
 from ledger.storage.entry import Revision, Step
-from ledger.timeline import CORRECTIONS
+from ledger.timeline import CORRECTIONS, Timeline
 from projections.beats import Beat, Part, beat_of, beat_of_scene, in_parts
 from projections.scenes import Scene, scenes
 from projections.status import Card, Status, status
@@ -60,27 +60,45 @@ class Chapter:
 
 def chapters(view: View, session: int | None = None) -> Iterator[Chapter]:
     """One is held in memory at a time. Those in which the viewer sees nothing are left out."""
-    if session is not None:
-        spans = [(session, *view.timeline.session_span(session))]
+    timeline = view.timeline
+    if session is None:
+        spans = list(_spans(timeline))
     else:
-        spans = list(_spans(view))
+        first, last = timeline.session_span(session)
+        spans = [(session, _true_start(timeline, session, first, last) or first, last)]
     for index, (number, first, last) in enumerate(spans, 1):
         if chapter := _Writer(view, first, last).chapter(number, index == len(spans)):
             yield chapter
 
 
-def _spans(view: View) -> Iterator[tuple[int, int, int]]:
-    """Each entry belongs to one span, even where undos made two sessions overlap."""
-    done, end = 0, view.timeline.last
-    marks = view.timeline.history.marks("session ")
-    for first, last, session in sorted((min(at), max(at), int(n)) for n, at in marks.items()):
-        if first <= end and last > done:
-            if first > done + 1:
-                yield 0, done + 1, first - 1
-            yield session, max(first, done + 1), min(last, end)
-            done = min(last, end)
-    if done < end:
-        yield 0, done + 1, end
+def _spans(timeline: Timeline) -> Iterator[tuple[int, int, int]]:
+    """Session, first and last entry. Each entry belongs to one span."""
+    marks = {int(session): at for session, at in timeline.history.marks("session ").items()}
+    sessions = sorted(
+        (first, min(max(at), timeline.last), session)
+        for session, at in marks.items()
+        if min(at) <= timeline.last and (first := _true_start(timeline, session, min(at), max(at)))
+    )
+    done = 0
+    for first, last, session in sessions:
+        if first > done + 1:
+            yield 0, done + 1, first - 1
+        if last > done:
+            yield session, max(first, done + 1), last
+            done = last
+    if done < timeline.last:
+        yield 0, done + 1, timeline.last
+
+
+def _true_start(timeline: Timeline, session: int, first: int, last: int) -> int | None:
+    """A session that was started by mistake and undone begins later, or not at all."""
+    if not timeline.voided_by(first):
+        return first
+    for entry in timeline.entries(first, last):
+        is_start = entry.session == session and entry.command == "session start"
+        if is_start and not timeline.voided_by(entry.number):
+            return entry.number
+    return None
 
 
 @dataclass

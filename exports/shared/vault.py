@@ -1,6 +1,7 @@
 """A folder of notes that we share with its owner. Only notes that we wrote, and that nobody has
 edited since, are ever replaced or removed."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -54,7 +55,7 @@ class Vault:
             fold(note)
             for shelf in ("", "Sessions/", "Things/")
             for path in (folder / shelf).glob("*.[mM][dD]")
-            if (note := shelf + path.stem) not in self._ours
+            if (note := shelf + os.fsencode(path.stem).decode(errors="replace")) not in self._ours
         }
 
     @classmethod
@@ -94,7 +95,8 @@ class Vault:
         self._new.notes[note] = [_digest(content)]
 
     def _path(self, note: str) -> Path:
-        return self._folder / f"{note}.md"
+        """Obsidian reads file names as UTF-8, whatever the locale."""
+        return self._folder / os.fsdecode(f"{note}.md".encode())
 
     def _read_manifest(self) -> _Manifest:
         if not self._manifest.exists():

@@ -1,0 +1,202 @@
+"""Two properties of every output for players: it holds no secret's words, and is the same
+whether or not secrets without a public effect exist."""
+
+import random
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from benchmarks import moves
+from heatledger import Refused
+from ledger.syntax.words import quote
+from tests.support.players_eyes import (
+    PLAYERS_FORMATS,
+    all_that_players_see,
+    answer,
+    exported,
+    without_chance,
+)
+from tests.support.table import fresh_table
+
+MARK = "Zqxj"
+NIGHT = Path(__file__).with_name("night.play").read_text("utf-8").splitlines()
+
+
+def marked(line):
+    return re.sub(r'"[^"]*"', f'"{MARK} words"', line)
+
+
+class Schemer:
+    """Plays all games with a public cast and a hidden one, and marks every word it keeps secret."""
+
+    def __init__(self, campaign, rng):
+        self.campaign, self.rng = campaign, rng
+        self.public, self.secret = [], []
+        campaign.batch(moves.setup(["A"]))
+        campaign.batch(f"{marked(line)} --secret" for line in moves.setup([MARK]))
+        campaign.do(f'session start "{MARK} title" --secret --note {MARK}')
+
+    def attempt(self, line, kept=None):
+        with suppress(Refused):
+            receipt = self.campaign.do(line)
+            if kept is not None:
+                kept.append(receipt.number)
+            return receipt
+
+    def move(self, cast):
+        return moves.move(self.rng, [cast], self.campaign.get)
+
+    def envelope(self):
+        return f"--note {MARK}note --label {MARK}{self.rng.getrandbits(32)}"
+
+    def open_play(self):
+        self.attempt(self.move("A"), self.public)
+
+    def secret_play(self):
+        self.attempt(f"{marked(self.move('A'))} --secret {self.envelope()}", self.secret)
+
+    def hidden_play(self):
+        if MARK in (line := self.move(MARK)):
+            self.attempt(f"{marked(line)} {self.envelope()}", self.secret)
+
+    def mixed_play(self):
+        names = list(re.finditer(r"(?<=[a-z])A\b", line := self.move("A")))
+        if len(names) > 1:
+            at = self.rng.choice(names).start()
+            self.attempt(f"{marked(line[:at] + MARK + line[at + 1 :])} {self.envelope()}")
+
+    def second_thoughts(self):
+        if note := self.attempt(f'note "{MARK} blurted out" {self.envelope()}'):
+            self.campaign.do(f"hide --entry {note.number} --note {MARK}")
+
+    def correct_secret(self):
+        if self.secret:
+            entry, why = self.rng.choice(self.secret[-4:]), f"--reason {MARK} --apply"
+            replacement = quote(f"note {MARK}new --secret")
+            line = self.rng.choice(
+                [
+                    f"reroll {entry} --note {MARK}",
+                    f"retcon {entry} --drop {why}",
+                    f"retcon {entry} --with {replacement} {why}",
+                    f"retcon {entry} --insert-before {replacement} {why}",
+                    f"dispute open {entry} {MARK}challenge",
+                ]
+            )
+            if (receipt := self.attempt(line)) and line.startswith("dispute"):
+                self.attempt(f"dispute settle {receipt.events[0].dispute} {MARK}ruling")
+
+    def correct_in_secret(self):
+        if self.public:
+            how = self.rng.choice(["--with", "--insert-before"])
+            entry, line = self.rng.choice(self.public[-4:]), quote(f"note {MARK}instead")
+            self.attempt(f"retcon {entry} {how} {line} --reason {MARK} --secret --apply")
+
+    def correct_openly(self):
+        if self.public:
+            entry = self.rng.choice(self.public[-4:])
+            lines = [f"reroll {entry}", f"retcon {entry} --drop --reason slip --apply"]
+            self.attempt(self.rng.choice([*lines, f"dispute open {entry} really"]))
+
+    def take_back(self):
+        if receipt := self.attempt(f"note {MARK}undone --secret"):
+            self.campaign.batch(
+                [f"undo --note {MARK}", f"redo --note {MARK}"][: receipt.number % 3]
+            )
+
+    def hide_field(self):
+        card = self.rng.choice(self.campaign.status(players=True).things)
+        numbers = [name for name, value in card.fields.items() if isinstance(value, int)]
+        if numbers and self.attempt(f"hide {card.name} {(field := self.rng.choice(numbers))}"):
+            self.attempt(f"adjust {card.name} {field} 1 --reason {MARK} {self.envelope()}")
+
+    def unmask(self):
+        name = f"Stranger{self.rng.getrandbits(32)}"
+        self.campaign.batch(
+            [
+                f"grid device {MARK}{name} --secret --note {MARK}",
+                f"grid grant WardenA {MARK}{name} 1",
+                "note meanwhile",
+                f"rename {MARK}{name} {MARK}{name}2 --note {MARK}",
+                f"rename {MARK}{name}2 {name}",
+                f"reveal {name}",
+            ]
+        )
+
+    def play(self, turns):
+        often = [self.open_play, self.secret_play, self.hidden_play, self.mixed_play] * 6
+        corrections = [self.correct_secret, self.correct_in_secret, self.correct_openly] * 2
+        rare = [self.second_thoughts, self.take_back, self.hide_field, self.unmask]
+        acts = [*corrections, *rare, *self.rng.choices(often + corrections, k=turns)]
+        self.rng.shuffle(acts)
+        for act in acts:
+            act()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_marker_reaches_the_players(campaign, seed):
+    Schemer(campaign, random.Random(seed)).play(130)
+    live_seed = campaign.history.state.book.seed
+    seen = all_that_players_see(campaign)
+    seen |= {n: answer(campaign, f"dispute show {n}") for n in range(1, 12)}
+
+    leaks = {
+        source: found
+        for source, text in seen.items()
+        if (found := re.findall(f"(?i).{{0,80}}(?:{MARK}|{live_seed}).{{0,40}}", text)[:2])
+    }
+    assert not leaks, "\n".join(f"{source}: {found}" for source, found in leaks.items())
+    assert not campaign.run(f"search {MARK} --players").answer.entries
+    assert campaign.run(f"search {MARK}").answer.entries
+    for format in PLAYERS_FORMATS:
+        for_the_gm = exported(campaign, format, gm=True)
+        assert MARK in for_the_gm and live_seed not in for_the_gm
+        assert "NyxA" in seen[f"export {format}"]
+
+
+TRACELESS = [
+    'note "a plot" --secret --label plot{n}',
+    "roll {n}d10 --secret",
+    "roll 2d6 --by Nyx --secret",
+    "roll {n}d6 --by Ghost",
+    "grid intrude Ghost Turret --aggression 1 --fail --die 1",
+    "grid intrude Ghost Vault --aggression 3",
+    "grid grant Nyx Cellar {keys}",
+    "track up Betrayal",
+    "track add Doom{n} --secret --start 5 --decay 1 --every 1h",
+    "note x --secret\nundo",
+    "roll d20 --secret\nreroll",
+    'roll d8 --secret --label old{n}\nretcon old{n} --with "roll d4" --reason r --apply',
+    "rename Betrayal Treason\nrename Treason Betrayal",
+    "hide Ghost heat\nreveal Ghost heat",
+]
+
+
+def view_of_night(extras):
+    with fresh_table() as table:
+        table.play("\n".join(line for pair in zip(NIGHT, extras, strict=True) for line in pair))
+        seen = all_that_players_see(table.campaign, searches=["plot", "Nyx"])
+        return {source: without_chance(table.campaign, text) for source, text in seen.items()}
+
+
+def test_secrets_without_a_public_effect_leave_no_trace():
+    rng, extras = random.Random(5), [""] * len(NIGHT)
+    start = NIGHT.index("track add Betrayal --secret --start 3 --decay 1")
+    extras[start] = (
+        "grid runner Ghost --logic 9 --instinct 9 --hacking 9 --coding 9 --secret\n"
+        "grid device Cellar --secret"
+    )
+    # Not before an entry that is about the latest one, nor after the Turret is bricked.
+    bricked = next(n for n, line in enumerate(NIGHT) if line.startswith("grid use"))
+    for n in range(start + 1, len(NIGHT)):
+        if not "".join(NIGHT[n + 1 : n + 2]).startswith(("undo", "reroll")):
+            fit = [line for line in TRACELESS if n < bricked or "Turret" not in line]
+            extras[n] = "\n".join(rng.sample(fit, 4)).format(n=n, keys=n % 3)
+
+    extras[-1] += "\nroll d20 --secret --label ambush\ndispute open ambush cocked"
+
+    with_secrets, without = view_of_night(extras), view_of_night([""] * len(NIGHT))
+
+    for source, text in without.items():
+        assert with_secrets[source] == text, source

@@ -1,0 +1,115 @@
+import re
+
+import pytest
+import yaml
+
+from heatledger import Campaign, Refused
+from heatledger.verbs.export import Export
+
+
+@pytest.fixture
+def vault(tmp_path):
+    return tmp_path / "vault"
+
+
+@pytest.fixture
+def notes(campaign, vault):
+    def export(**options):
+        campaign.ask(Export(format="obsidian", output=vault, **options))
+        return {
+            path.relative_to(vault).as_posix().removesuffix(".md"): path.read_text("utf-8")
+            for path in vault.rglob("*.md")
+        }
+
+    return export
+
+
+def assert_links_work(notes):
+    links = [link for text in notes.values() for link in re.findall(r"(?<!\\)\[\[(.*?)[|\]]", text)]
+    assert links and set(links) <= notes.keys()
+
+
+def properties(note):
+    return yaml.safe_load(note.split("---\n")[1])
+
+
+def test_sessions_and_things_link_to_each_other(night, notes):
+    found = notes()
+    assert_links_work(found)
+    session = found["Sessions/Session 1 - The Halcyon job"]
+    assert "[[Things/Nyx|Nyx]]" in properties(session)["things"]
+    assert "[[Sessions/Session 1 - The Halcyon job|" in found["Things/Nyx"]
+    assert properties(found["Things/Nyx"])["heat"] == 22 and "Things/Vault" not in found
+
+
+def test_a_rename_moves_the_note_and_spares_the_users_own(night, notes, vault):
+    notes()
+    (vault / "Things" / "Nox.md").write_text("mine")
+    (vault / "Plans.md").write_text("also mine")
+    night.do("rename Nyx Nox")
+    found = notes()
+    assert_links_work(found)
+    assert "Things/Nyx" not in found and "# Nox" in found["Things/Nox (2)"]
+    assert (found["Things/Nox"], found["Plans"]) == ("mine", "also mine")
+
+
+def test_an_edited_note_becomes_the_users(night, notes, vault):
+    edited = notes()["Things/Nyx"] + "She owes the fixer."
+    (vault / "Things" / "Nyx.md").write_text(edited, "utf-8")
+    assert notes()["Things/Nyx"] == edited and "Things/Nyx (2)" in notes()
+
+
+def test_unchanged_notes_are_not_touched(night, notes, vault):
+    notes()
+    before = {path: path.stat().st_ino for path in vault.rglob("*.md")}
+    notes()
+    assert {path: path.stat().st_ino for path in vault.rglob("*.md")} == before
+
+
+def test_the_players_view_takes_the_gms_notes_away(night, notes, vault):
+    assert "Things/Vault" in notes(gm=True)
+    assert not any("Vault" in name + text for name, text in notes(session=1).items())
+    notes(gm=True)
+    (vault / "Things" / "Vault.md").write_text("edited")
+    with pytest.raises(Refused, match="may hold secrets"):
+        notes()
+
+
+def test_sessions_exported_one_by_one_add_up(table, notes):
+    table.play("track add Doom\nsession start\ntrack up Doom\nsession end")
+    notes(session=1)
+    table.play("session start\nrename Doom Fate")
+    found = notes(session=2)
+    assert_links_work(found)
+    assert found.keys() == {"Test", "Things/Fate", "Sessions/Session 1", "Sessions/Session 2"}
+
+
+def test_awkward_names_give_valid_files_properties_and_links(table, notes):
+    names = ["[[Keep]]", "Keep", "a/b", "../up", "CON", "nul.txt", "x#y|z^%%", "...", "😀" * 200]
+    table.play('session start "Part 2: Ash"\n' + "\n".join(f'track add "{n}"' for n in names))
+    found = notes()
+    things = {name: text for name, text in found.items() if name.startswith("Things/")}
+    assert len(things) == len(names) and "Sessions/Session 1 - Part 2 - Ash" in found
+    for name in (name.removeprefix("Things/") for name in things):
+        assert not re.search(r'(?i)[\\/:*?"<>|#^\[\]%]|^\.|[. ]$|^(con|nul)(\.|$)', name)
+        assert len(name.encode()) < 200
+    assert sorted(properties(text)["aliases"][0] for text in things.values()) == sorted(names)
+    assert_links_work({name: re.sub("aliases: .*", "", text) for name, text in found.items()})
+
+
+def test_two_campaigns_share_a_folder(table, notes, vault, tmp_path):
+    table.play("track add Doom --start 1")
+    notes()
+    with Campaign.new(tmp_path / "other.db", title="Other") as other:
+        other.do("track add Doom --start 2")
+        other.ask(Export(format="obsidian", output=vault))
+    found = notes()
+    assert [properties(found[f"Things/Doom{n}"])["value"] for n in ("", " (2)")] == [1, 2]
+
+
+def test_a_list_of_notes_cannot_point_outside_the_folder(notes, vault):
+    notes()
+    (manifest,) = vault.glob(".heatledger-*.json")
+    manifest.write_text('{"notes": {"../elsewhere": []}}')
+    with pytest.raises(Refused, match="damaged"):
+        notes()

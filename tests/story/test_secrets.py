@@ -1,0 +1,200 @@
+import pytest
+
+from heatledger import Refused
+
+CAST = """
+grid device Slate --ram 5
+grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate
+grid device Door --firewall d4
+grid device Vault --firewall d8 --ram 4 --secret
+"""
+HACK = "grid intrude Nyx {} --aggression 3 --roll 34 --die 5 --firewall 3"
+
+
+@pytest.fixture(autouse=True)
+def cast(table):
+    table.play(CAST)
+
+
+def latest(campaign):
+    return campaign.log(players=True, last=1)[0]
+
+
+def read(campaign, line="log"):
+    return str(campaign.run(f"{line} --players"))
+
+
+def test_a_secret_entry_shows_only_its_public_effects(campaign):
+    campaign.do(HACK.format("Door") + " --secret --note hush")
+    passage = latest(campaign)
+    assert passage.lines == ["Nyx: heat 0 → 2, keys on Door 0 → 4."]
+    assert (passage.command, passage.note, passage.dice, passage.events) == ("", None, [], [])
+
+
+def test_acting_on_a_hidden_thing_is_a_story_without_its_name_or_dice(campaign):
+    campaign.do(HACK.format("Vault") + ' --note "into the Vault" --label vault')
+    passage = latest(campaign)
+    story = " ".join(passage.lines)
+    assert "Nyx" in story and "something hidden" in story and "Heat 0 → 2 of 20." in story
+    assert not {"Vault", "Firewall", "defense", "Keys"} & set(story.replace(",", "").split())
+    assert (passage.note, passage.label, passage.dice, passage.about) == (None, None, [], ["Nyx"])
+
+
+def test_it_stays_a_story_after_the_actor_is_renamed(table, campaign):
+    table.play(HACK.format("Vault") + "\nrename Nyx Nox")
+    assert "Heat 0 → 2 of 20." in read(campaign)
+
+
+def test_a_hidden_character_rolls_in_secret_unasked(table, campaign):
+    before = read(campaign)
+    table.play("""
+        grid runner Ghost --logic 9 --instinct 9 --hacking 9 --coding 9 --secret
+        grid intrude Ghost Door --aggression 2
+        roll 2d6 --by Ghost
+        rename Ghost Wraith
+    """)
+    assert read(campaign) == before
+
+
+def test_revealing_a_thing_opens_its_past_but_not_secret_entries(table, campaign):
+    table.play(
+        HACK.format("Vault") + "\ngrid damage Vault 1 --secret --note sabotage\nreveal Vault"
+    )
+    log = read(campaign)
+    assert "Nyx hacks Vault" in log and "Firewall d8 shows 3" in log
+    assert "Vault: health 6 → 5." in log and "sabotage" not in log
+
+
+def test_hiding_a_thing_hides_its_past_and_says_nothing(table, campaign):
+    table.play(HACK.format("Door") + "\nhide Door")
+    assert "Door" not in read(campaign) + read(campaign, "status")
+    assert "from the players" not in read(campaign)
+
+
+def test_a_hidden_field_takes_along_what_follows_from_it(table, campaign):
+    table.play("hide Door health\ngrid damage Door 4")
+    door = campaign.status("Door", players=True).things[0]
+    assert not {"health", "state"} & door.fields.keys() and door.description == ""
+    assert "litched" not in read(campaign) and "Health" not in read(campaign, "log --about Door")
+    assert "not for the players" in table.refused("why Door state --players")
+
+
+def test_a_hidden_field_takes_along_the_dice_that_moved_it(table, campaign):
+    table.play("hide Nyx heat\n" + HACK.format("Door"))
+    story = " ".join(latest(campaign).lines)
+    assert "Door" in story and "Heat" not in story and "Aggression" not in story
+
+
+def test_a_hidden_field_leaves_the_reasons_for_other_fields(table, campaign):
+    table.play("hide Nyx heat\nadjust Nyx detections 2 --reason backstory")
+    assert "backstory" in read(campaign)
+
+
+def test_ram_never_gives_away_a_hidden_script(table, campaign):
+    table.play("""
+        grid script Leech --ram 3 --passive --secret
+        grid script Lamp --ram 1 --passive
+        grid load Slate Leech
+        grid load Slate Lamp
+        grid start Slate Leech
+        grid start Slate Lamp
+        grid stop Slate Leech
+    """)
+    seen = read(campaign) + read(campaign, "replay") + read(campaign, "why Slate ram-used --all")
+    assert not any(figure in seen for figure in ("4 of 5", "→ 3", "→ 4", "4 →"))
+    assert campaign.get("Slate", "ram-used", players=True) == 1
+
+
+def test_a_description_leaves_out_what_is_hidden(table, campaign):
+    table.play("hide Slate")
+    description = campaign.status("Nyx", players=True).things[0].description
+    assert description == "Hacking tests 65, Coding tests 65, Heat threshold 20"
+
+
+def test_names_borne_while_hidden_stay_hidden_at_earlier_moments(table, campaign):
+    table.play("grid grant Nyx Vault 2\nnote then --label then\nrename Vault Shed\nreveal Shed")
+    seen = read(campaign, "status --at then") + read(campaign, "log --at then") + read(campaign)
+    assert "2 on Shed" in seen and "Vault" not in seen
+    assert campaign.get("Shed", "health", at="then", players=True) == 6
+
+
+def test_references_to_entries_are_no_oracle(table, campaign):
+    table.play("note a --label ambush --secret\nnote b --label lunch")
+    refs = ["ambush", "ambushes", "nothing", "5", "6", "7", "999"]
+    for line in ("status --players --at {}", "replay --players --from {}"):
+        refusals = {table.refused(line.format(ref)).replace(repr(ref), "") for ref in refs}
+        assert len(refusals) == 1 and "ambush" not in refusals.pop()
+    assert campaign.log(at="lunch", players=True)[-1].lines == ["b"]
+    assert campaign.log(at=campaign.log(players=True)[1].id, players=True)[-1].about == ["Slate"]
+
+
+def test_last_counts_only_what_is_shown(table, campaign):
+    table.play("note one\nnote two\n" + "note hush --secret\n" * 9)
+    assert [passage.lines for passage in campaign.log(players=True, last=2)] == [["one"], ["two"]]
+
+
+def test_an_entry_can_be_hidden_and_revealed_again(table, campaign):
+    table.play('note "the butler did it" --label oops')
+    assert campaign.run("search butler --players").answer.entries
+    table.play("hide --entry oops")
+    assert "butler" not in read(campaign) and campaign.log(last=2)[0].secret
+    assert not campaign.run("search butler --players").answer.entries
+    assert "secret already" in table.refused("hide --entry oops")
+    table.play("reveal --entry oops")
+    assert latest(campaign).quoted == ["the butler did it"]
+    table.play("undo")
+    assert "butler" not in read(campaign) and "reveal" not in read(campaign)
+
+
+@pytest.mark.parametrize(
+    "line", ["hide", "hide Door --entry 2", "hide --entry 1", "reveal --entry 2", "hide campaign"]
+)
+def test_senseless_hiding_is_refused(table, line):
+    assert table.refused(line)
+
+
+def test_a_public_correction_keeps_its_reason_when_hidden_things_follow(table, campaign):
+    table.play(f"""
+        adjust Nyx heat 1 --reason first --label first
+        grid runner Ghost --logic 9 --instinct 9 --hacking 9 --coding 9 --secret
+        grid grant Ghost Door 1
+        grid damage Door 2 --label hit
+        {HACK.format("Door").replace("Nyx", "Ghost").replace("--roll 34", "--hits 3")}
+        retcon hit --with "grid damage Door 1" --reason misheard --apply
+    """)
+    passage = latest(campaign)
+    assert "misheard" in passage.lines[0] and passage.about == ["campaign", "Door"]
+
+
+def test_a_correction_of_an_action_on_a_hidden_thing_loses_its_reason(table, campaign):
+    table.play(HACK.format("Vault") + ' --label hack\nretcon hack --drop --reason "Vault" --apply')
+    assert latest(campaign).lines[0].endswith("is corrected.")
+    assert "Nyx: heat 2 → 0." in latest(campaign).lines
+
+
+def test_a_dispute_about_a_secret_is_secret_until_revealed(table, campaign):
+    table.play("""
+        grid damage Door 2 --secret --label trap
+        dispute open trap "why the damage" --label asked
+        dispute settle 1 "a trap"
+    """)
+    assert "trap" not in read(campaign) and "--gm" in table.refused("dispute show 1")
+    table.play("reveal --entry asked")
+    page = str(campaign.run("dispute show 1"))
+    assert "why the damage" in page and "a trap" in page and "Door: health 6 → 4." in page
+
+
+def test_the_dice_of_a_secret_session_stay_checkable(table, campaign):
+    table.play('session start "The betrayal" --secret --salt walrus')
+    seed = campaign.history.state.book.seed
+    assert "Dice commitment" in read(campaign) and "walrus" in read(campaign)
+    assert "Session 1 starts." in read(campaign) and "betrayal" not in read(campaign)
+    assert seed not in str(campaign.run("log")) + str(campaign.run("log").data())
+    table.play("session end --secret")
+    assert f"Dice seed: {seed}" in read(campaign)
+
+
+def test_a_hidden_name_is_unknown_and_never_suggested(campaign):
+    for name in ("Vault", "Vaults"):
+        with pytest.raises(Refused, match="`status` lists what there is"):
+            campaign.status(name, players=True)

@@ -1,0 +1,76 @@
+"""Everything that players can be shown of a campaign. A new format joins by itself."""
+
+import json
+import re
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from exports import format_called, format_names
+from heatledger import Refused
+from heatledger.posting.bookmark import Position
+from heatledger.posting.news import news
+from heatledger.verbs.export import Export
+from ledger.syntax.words import quote
+
+PLAYERS_FORMATS = [name for name in format_names() if not format_called(name).gm_only]
+
+
+def exported(campaign, format, session=None, gm=False):
+    """The names and contents of the files that an export writes."""
+    with TemporaryDirectory() as folder:
+        campaign.ask(Export(format=format, output=Path(folder, "out"), session=session, gm=gm))
+        files = sorted(path for path in Path(folder).rglob("*") if path.is_file())
+        return "\n".join(f"{path.relative_to(folder)}\n{_content(path)}" for path in files)
+
+
+def _content(path):
+    if not path.read_bytes().startswith(b"SQLite"):
+        return path.read_text("utf-8")
+    with closing(sqlite3.connect(path)) as db:
+        return "\n".join(line for line in db.iterdump() if "_fts_" not in line)
+
+
+def answer(campaign, line):
+    """In words and as JSON. A refusal is an answer too."""
+    try:
+        reply = campaign.run(line)
+    except Refused as error:
+        return str(error)
+    return f"{reply}\n{json.dumps(reply.data(), ensure_ascii=False)}"
+
+
+def all_that_players_see(campaign, searches=()):
+    seen = {f"export {format}": exported(campaign, format) for format in PLAYERS_FORMATS}
+    with suppress(Refused):
+        seen |= {f"export {name} -s 1": exported(campaign, name, 1) for name in PLAYERS_FORMATS}
+    with campaign.reading():
+        seen["post"] = "\n".join(text for text, _ in news(campaign.view(players=True), Position()))
+    lines = ["status", "log", "log --last 5", "replay", "stats", "rule list"]
+    lines += [f"search {word}" for word in searches]
+    lines += [f'query "SELECT * FROM {table}"' for table in _tables(campaign)]
+    for card in campaign.status(players=True).things:
+        name = quote(card.name)
+        lines += [f"status {name}", f"log --about {name} --last 3"]
+        for field, value in card.fields.items():
+            others = map(quote, value) if isinstance(value, dict) else [""]
+            lines += [f"why {name} {field} {other} --all" for other in others]
+    seen |= {line: answer(campaign, f"{line} --players") for line in lines}
+    for index, passage in enumerate(campaign.log(players=True)):
+        if index % 7 == 0:
+            seen[f"status at {index}"] = answer(campaign, f"status --players --at {passage.id}")
+    return seen
+
+
+def _tables(campaign):
+    sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE '%_fts%'"
+    return [name for (name,) in campaign.run(f'query "{sql}" --players').answer.rows]
+
+
+def without_chance(campaign, text):
+    """With the random parts and the real time made the same for every campaign."""
+    for index, passage in enumerate(campaign.log(players=True)):
+        text = text.replace(passage.id, f"id{index}")
+    text = re.sub(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{8}(-[0-9a-f]{8}){3}\b", "HEX", text)
+    return re.sub(r"\d{4}-\d\d-\d\dT[\d:+-]+", "TIME", text)
