@@ -81,3 +81,13 @@ def test_no_half_typed_line_raises(timeline):
             assert str(error)
 
     check()
+
+
+def test_a_game_suggests_its_own_words(table):
+    table.play(
+        "nodes program Relais --alert 4 --interception 2\n"
+        'nodes node Relais "Front Desk" --vigilance 7 --threat 2\n'
+        "nodes runner Kat --capture 1\nnodes begin Kat Relais"
+    )
+    with table.campaign.reading():
+        assert offered("capture f", table.campaign.timeline()) == ['"Front Desk"']

@@ -113,3 +113,15 @@ def test_cards_and_aces(interview, table):
     line, asked = interview("slice roll Teela", "8", "3", "2")
     assert line == "slice roll Teela --trait 8,3 --wild 2"
     assert asked == ["trait d8", "trait d8 after 8", "wild d6"]
+
+
+def test_two_dice_of_one_option(interview, table):
+    table.play(
+        "nodes program Relais --alert 4 --interception 2\n"
+        "nodes node Relais Un --vigilance 7 --threat 2\n"
+        "nodes runner Kat --capture 1\nnodes begin Kat Relais"
+    )
+    line = "nodes capture Kat Un"
+    assert interview(line, "3", "4") == (f"{line} --dice 3,4", ["dice d6", "dice d6 after 3"])
+    table.play("undo")
+    assert interview(line, "5", "")[0] == f"{line} --dice 5"
