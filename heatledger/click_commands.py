@@ -121,7 +121,7 @@ def write_family(formatter: click.HelpFormatter, verb: str) -> None:
 def _headline(verb: str, room: int) -> str:
     """As many clauses of the first sentence as fit."""
     game = game_of(verb)
-    if game and len(summary_of_verb(verb)) > room:
+    if game and catalog.forms(verb)[0].words != verb and len(summary_of_verb(verb)) > room:
         return game.title
     text = summary_of_verb(verb).partition(". ")[0].rstrip(".")
     while len(text) > room and ", " in text:

@@ -58,7 +58,7 @@ def interview(table):
             "--faces 6,6,2,5",
             ["faces d6", "faces d6 after 6", "faces d8 after 2"],
         ),
-        ("roll 3d6", ["4", ""], "--faces 4", ["faces d6", "faces d6 after 4"]),
+        ("roll 3d6", ["6", ""], "--faces 6", ["faces d6", "faces d6 after 6"]),
         ("roll 2dF", ["-", "0"], "--faces -,0", ["faces (- 0 +)", "faces (- 0 +) after -"]),
         ("roll d%", ["00,2"], "--faces 2", ["faces d100"]),
         ("grid reboot Nyx", [], "", []),
@@ -122,6 +122,8 @@ def test_two_dice_of_one_option(interview, table):
         "nodes runner Kat --capture 1\nnodes begin Kat Relais"
     )
     line = "nodes capture Kat Un"
-    assert interview(line, "3", "4") == (f"{line} --dice 3,4", ["dice d6", "dice d6 after 3"])
+    recorded, asked = interview(line, "3", "4")
+    assert (catalog.parse(recorded).form.dice, asked) == ((3, 4), ["dice d6", "dice d6 after 3"])
     table.play("undo")
-    assert interview(line, "5", "")[0] == f"{line} --dice 5"
+    recorded, asked = interview(line, "5", "", "2")
+    assert catalog.parse(recorded).form.dice == (5, 2) and "both d6" in asked[2]

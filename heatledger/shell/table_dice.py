@@ -41,19 +41,35 @@ def with_table_dice(command: Command, timeline: Timeline, ask: Ask) -> Command:
         rolling = command_of(command.first_try(timeline)).with_faces({})
     if not face_options(type(rolling)):
         return command
-    interview = _Interview(rolling, ask)
+
+    def in_full() -> Command:
+        answered = interview.answered()
+        if rolling is command:
+            return answered
+        options = map(interview.options.__getitem__, interview.faces)
+        words = [word for option in options for word in option_words(answered, option)]
+        return command.model_copy(update={"faces_given": tuple(words)})
+
+    def objection() -> str:
+        try:
+            _rehearse(in_full(), timeline, _stand_in)
+        except HeatledgerError as error:
+            return str(error).partition("\n")[0]
+        return ""
+
+    interview = _Interview(rolling, ask, objection)
     if rolling is not command:
         # `reroll` takes faces as options only.
         interview.options = {n: p for n, p in interview.options.items() if not p.positional}
     with suppress(HeatledgerError):
         _rehearse(command, timeline, interview)
-    answered = interview.answered()
-    if rolling is command:
-        return answered
-    words = [
-        word for name in interview.faces for word in option_words(answered, interview.options[name])
-    ]
-    return command.model_copy(update={"faces_given": tuple(words)})
+    return in_full()
+
+
+def _stand_in(name: str, sides: int, without: Collection[int]) -> Die:
+    """A middling face neither aces nor fumbles."""
+    faces = (face for face in range((sides + 1) // 2, 0, -1) if face not in without)
+    return Die(name, sides, next(faces, sides), "ledger")
 
 
 def _rehearse(command: Command, timeline: Timeline, source: Source) -> None:
@@ -62,8 +78,9 @@ def _rehearse(command: Command, timeline: Timeline, source: Source) -> None:
 
 
 class _Interview:
-    def __init__(self, command: Command, ask: Ask) -> None:
-        self._command, self._ask = command, ask
+    def __init__(self, command: Command, ask: Ask, objection: Callable[[], str]) -> None:
+        """`objection` says why the rules would refuse the faces so far."""
+        self._command, self._ask, self._objection = command, ask, objection
         self._typed = command.faces()
         self._ahead: dict[str, list[int]] = {}
         self._left: set[str] = set()
@@ -77,9 +94,7 @@ class _Interview:
                 self.faces.setdefault(name, []).append(face)
                 return Die(name, sides, face, "table")
             self._left.add(name)
-        # A middling face neither aces nor fumbles.
-        faces = (face for face in range((sides + 1) // 2, 0, -1) if face not in without)
-        return Die(name, sides, next(faces, sides), "ledger")
+        return _stand_in(name, sides, without)
 
     def answered(self) -> Command:
         spare = {name: [*faces, *self._ahead[name]] for name, faces in self.faces.items()}
@@ -104,15 +119,17 @@ class _Interview:
                 ahead.clear()
             answer = self._ask(Wanted(self._title(option, sides), option.declared.help, problem))
             answer = answer.strip()
-            if not answer and earlier[-1:] == [sides] and not problem:
-                problem = "If that was an ace, the table rolls it again. Enter once more goes on."
-            elif not answer:
-                return None
-            else:
+            if answer:
                 try:
                     ahead += self._read(option, answer)
                 except HeatledgerError as error:
                     problem = str(error).partition("\n")[0]
+                continue
+            # An ace or half a pair cannot be left to the ledger. A second Enter gives up.
+            objection = self._objection() if earlier else ""
+            if objection in ("", problem):
+                return None
+            problem = objection
 
     def _title(self, option: Param, sides: int) -> str:
         """Cards and Fate dice are told by how the option spells their faces."""
