@@ -2,21 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TextIO
+from dataclasses import dataclass
+from typing import Any, TextIO
 
 from exports import Format
 from ledger.corrections.disputes import dispute_events
 from ledger.corrections.events import DisputeOpened
 from ledger.corrections.rewriting import faces_of
 from ledger.deciding import command_of
-from ledger.games.table.events import CampaignBegan, EntryRevealed
-from ledger.kit.commands import Command
+from ledger.games.table.events import CampaignBegan, EntryHidden, EntryRevealed, SessionStarted
 from ledger.progress import report
 from ledger.storage.entry import Step
 from ledger.syntax.render import render
 from ledger.syntax.words import quote
 from ledger.timeline import Timeline
-from projections.view import View
+from projections.view import View, view_of
 
 _HEADING = """\
 # A Heatledger campaign, secrets included, with every correction worked in.
@@ -33,6 +33,16 @@ def write(view: View, session: int | None, out: TextIO) -> None:
             report("Exporting", step.number, view.timeline.last)
 
 
+@dataclass
+class _Line:
+    """A written line that another one names."""
+
+    label: str
+    secret: bool
+    is_dispute: bool
+    """Which `reveal` accepts once without its being secret."""
+
+
 class _Script:
     """Numbers and ids do not survive in a new campaign, so lines name each other by label."""
 
@@ -44,40 +54,47 @@ class _Script:
             for dispute in range(1, world.disputes + 1)
             for _, event in dispute_events(timeline, dispute)
         )
-        self._named = {*world.revealed_entries, *disputed}
-        self._labels: dict[int, str] = {}
-        self._secret: set[int] = set()
-        # A retcon can put a reveal ahead of the entry that it reveals.
-        self._early_reveals: defaultdict[int, list[Command]] = defaultdict(list)
+        self._named = {*world.revealed_entries, *world.hidden_entries, *disputed}
+        self._written: dict[int, _Line] = {}
+        # A retcon can put a `hide` or `reveal` ahead of its entry, or take the entry away.
+        self._waiting: defaultdict[int, list[Step]] = defaultdict(list)
 
     def lines(self, step: Step) -> Iterator[str]:
-        event = step.events[0] if step.events else None
-        if isinstance(event, CampaignBegan):
-            yield _beginning(event)
-            return
-        command = command_of(step).with_faces(faces_of(step.dice))
+        changes: dict[str, Any] = {}
+        remark = ""
+        match step.events[0] if step.events else None:
+            case CampaignBegan() as began:
+                yield _beginning(began)
+                return
+            case SessionStarted():
+                yield ""
+            case EntryRevealed(entry=entry) | EntryHidden(entry=entry) as event:
+                target, hiding = self._written.get(entry), isinstance(event, EntryHidden)
+                if target is None:
+                    self._waiting[entry].append(step)
+                    return
+                if target.secret == hiding and (hiding or not target.is_dispute):
+                    return
+                target.secret, target.is_dispute = hiding, False
+                changes["entry"] = target.label
+            case DisputeOpened(entry=entry) if entry in self._written:
+                changes["ref"] = self._written[entry].label
+            case DisputeOpened(entry=entry) if entry != 1:
+                # It may be about a secret, which entry 1 is not.
+                was_public = view_of(self._timeline, players=True).portion(step).open
+                changes = {"ref": "1", "secret": step.secret or not was_public}
+                remark = "  # the disputed entry is not in this file"
+            case DisputeOpened():
+                changes["ref"] = "1"
         if step.number in self._named:
-            self._labels[step.number] = label = step.label or self._new_label(step)
-            command = command.model_copy(update={"label": label})
-            if step.secret:
-                self._secret.add(step.number)
-        if step.command == "session start":
-            yield ""
-        if isinstance(event, EntryRevealed):
-            self._early_reveals[event.entry].append(command)
-            yield from self._reveals(event.entry)
-        elif isinstance(event, DisputeOpened):
-            line = render(command.model_copy(update={"ref": self._labels.get(event.entry, "1")}))
-            is_here = event.entry in self._labels or event.entry == 1
-            yield line if is_here else f"{line}  # the disputed entry is not in this file"
-        else:
-            yield render(command)
-        yield from self._reveals(step.number)
-
-    def _reveals(self, number: int) -> Iterator[str]:
-        if number in self._secret:
-            for reveal in self._early_reveals.pop(number, ()):
-                yield render(reveal.model_copy(update={"entry": self._labels[number]}))
+            changes["label"] = step.label or self._new_label(step)
+        command = command_of(step).with_faces(faces_of(step.dice)).model_copy(update=changes)
+        yield render(command) + remark
+        if step.number in self._named:
+            is_dispute = step.command.startswith("dispute")
+            self._written[step.number] = _Line(changes["label"], command.secret, is_dispute)
+            for waiting in self._waiting.pop(step.number, ()):
+                yield from self.lines(waiting)
 
     def _new_label(self, step: Step) -> str:
         label = f"entry-{step.number}"

@@ -15,7 +15,7 @@ from ledger.progress import report
 from ledger.seal import digest_prefix
 from ledger.storage.entry import GENESIS, digest_of, sound_rows
 from ledger.storage.history import History
-from ledger.storage.store import Location, Store
+from ledger.storage.store import Location, Store, is_url
 from ledger.verify import verify
 
 LINE_BYTES = 256 * 2**20
@@ -32,6 +32,8 @@ def import_archive(archive: Location, location: Location, seal: str | None = Non
 
     With `seal`, the archive must also hold the history which that seal stands for.
     """
+    if is_url(archive):
+        raise BadUsage("The archive must be a file.\nName it first, and the new campaign second.")
     if seal is not None:
         digest_prefix(seal)  # A mistyped one is refused before the long work.
     with Store.create(location) as store:

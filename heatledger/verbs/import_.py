@@ -1,6 +1,7 @@
 from typing import Annotated
 
 import click
+from pydantic import Field
 
 from heatledger.archive import import_archive
 from heatledger.questions import Program
@@ -13,13 +14,16 @@ from ledger.seal import seal_of
 
 
 class Import(Program):
-    """Make a new campaign from a jsonl archive, verified and with the same seal."""
+    """Make a new campaign from a jsonl archive, verified and with the same seal.
+
+    Nothing is ever overwritten.
+    """
 
     words = "import"
     example = "import neon.jsonl copy.campaign"
 
     archive: Annotated[str, Arg("What `export jsonl --gm` wrote, or - for standard input.")]
-    file: Annotated[str, Arg("Where to keep the campaign. Nothing is ever overwritten.")]
+    file: Annotated[str, Field(repr=False), Arg("A new file, or a postgresql:// URL.")]
     seal: Annotated[Ref | None, Opt("Refuse an archive that lacks this seal.", "TOKEN")] = None
 
     def main(self, location: str | None, as_json: bool) -> None:

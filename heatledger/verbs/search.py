@@ -8,7 +8,7 @@ from ledger.kit.params import Arg, Opt
 from ledger.kit.values import Positive, Text
 from projections.sql.search import Found, search
 
-_NOT_IN_A_HIT = {"about", "dice", "events", "changes"}
+_NOT_IN_A_HIT = {"about", "dice", "events", "turning_points", "changes"}
 
 
 class Search(Query):

@@ -25,6 +25,7 @@ TABLES: dict[str, dict[str, Any]] = {
         "label": str,
         "note": str,
         "text": str,
+        "quoted": str,
         "void": int,
         "revised_by": str,
         "revised_text": str,
@@ -39,7 +40,7 @@ TABLES: dict[str, dict[str, Any]] = {
 """A column for the GM alone comes last. A field's value may be a word, which stays text."""
 
 PARTS_OF_AN_ENTRY = ("events", "dice", "changes", "mentions")
-SEARCHED = ("text", "note", "label", "revised_text", "keywords")
+SEARCHED = ("text", "quoted", "note", "label", "revised_text", "keywords")
 
 _FOR_THE_GM = {"hidden", "secret"}
 _KEYS = {"sessions": "number", "things": "name", "entries": "number"}

@@ -63,6 +63,10 @@ def _as_phrase(term: str) -> str:
     return '"' + plain(term).replace('"', '""') + '"*'
 
 
+def _lines(text: str | None) -> list[str]:
+    return text.split("\n") if text else []
+
+
 def _passage(row: sqlite3.Row, players: bool) -> Passage:
     return Passage(
         number=None if players else row["number"],
@@ -77,7 +81,8 @@ def _passage(row: sqlite3.Row, players: bool) -> Passage:
         secret=not players and bool(row["secret"]),
         void=bool(row["void"]),
         revised_by=row["revised_by"],
-        revised_lines=row["revised_text"].split("\n") if row["revised_text"] else [],
-        lines=row["text"].split("\n"),
+        revised_lines=_lines(row["revised_text"]),
+        lines=_lines(row["text"]),
+        quoted=_lines(row["quoted"]),
         changes=[],
     )

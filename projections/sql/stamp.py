@@ -43,10 +43,12 @@ class Stamp:
             if any(low < number <= high for number in numbers)
         )
         first = min([low + 1, *(max(entry, 1) for entry, _ in changed), *undone])
-        # A retcon or reroll is told beside the earlier entries that it changed.
+        # A retcon or reroll is told beside the entries that it changed, and a dispute's parts
+        # are seen together.
         starts = (
-            int(start)
-            for start, numbers in history.marks("rewrite ").items()
+            int(start) if mark == "rewrite " else min(numbers)
+            for mark in ("rewrite ", "dispute ")
+            for start, numbers in history.marks(mark).items()
             if any(first <= number <= high for number in numbers)
         )
         return min([first, *starts])
@@ -57,11 +59,12 @@ def _outlook(view: View) -> dict[int, str]:
     outlook = {}
     for id, thing in view.state.things.items():
         unseen = [field.name for field in KINDS[thing.kind].fields if not view.sees(id, field.name)]
-        outlook[id] = repr((view.name(id), view.sees(id), unseen))
+        outlook[id] = repr((view.name(id), view.sees(id), view.hides_fields_of(id), unseen))
     outlook[0] += view.clock(0)
-    if view.players:
-        for entry in view.timeline.history.state.world.revealed_entries:
-            outlook[entry] = f"{outlook.get(entry, '')} revealed"
+    world = (view.timeline.history.state if view.players else view.state).world
+    for word, entries in (("revealed", world.revealed_entries), ("hidden", world.hidden_entries)):
+        for entry in entries:
+            outlook[entry] = f"{outlook.get(entry, '')} {word}"
     return outlook
 
 

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from pydantic_core import from_json
-
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 from ledger.progress import report
@@ -26,7 +24,9 @@ def build(db: sqlite3.Connection, view: View, session: int | None = None) -> Non
     lay_out(db, view.players)
     state = view.state
     if session is not None:
-        state = view.timeline.history.state_at(view.timeline.session_span(session)[1])
+        state = view.as_shown(
+            view.timeline.history.state_at(view.timeline.session_span(session)[1])
+        )
     Tables(db, view, state).extend(log(view, session))
 
 
@@ -109,10 +109,10 @@ class Tables:
 
     def _list_sessions(self) -> None:
         starts = self._db.execute(
-            "SELECT session, details FROM events JOIN entries ON entry = number "
+            "SELECT session, events.text FROM events JOIN entries ON entry = number "
             "WHERE type = 'session.started' AND NOT void ORDER BY number"
         )
-        titles = {session: from_json(details).get("title") for session, details in starts}
+        titles = {session: text.partition(": ")[2] or None for session, text in starts}
         session = 0
         while first := self._db.execute(
             "SELECT session, time, clock FROM entries WHERE session > ? "
@@ -130,6 +130,7 @@ class Tables:
 
 def _entry_row(number: int, passage: Passage) -> Sequence[Any]:
     text, revised = "\n".join(passage.lines), "\n".join(passage.revised_lines) or None
+    quoted = "\n".join(passage.quoted) or None
     return (
         number,
         passage.id,
@@ -141,9 +142,10 @@ def _entry_row(number: int, passage: Passage) -> Sequence[Any]:
         passage.label,
         passage.note,
         text,
+        quoted,
         passage.void,
         passage.revised_by,
         revised,
-        keywords("\n".join(filter(None, (text, passage.note, passage.label, revised)))),
+        keywords("\n".join(filter(None, (text, quoted, passage.note, passage.label, revised)))),
         passage.secret,
     )

@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import groupby
 from typing import Literal
 
 from ledger.bulk import without_gc
-from ledger.kit.game import GAMES, KINDS
+from ledger.kit.game import GAMES
 from ledger.kit.tally import Figures, Tallying
 from ledger.kit.things import CAMPAIGN, Thing
 from ledger.storage.entry import Step
@@ -80,7 +79,6 @@ class _Sample:
         self.view, self._session = view, session
         self.character = None if name is None else view.find(name, Thing).id
         self.first = 1 if session is None else timeline.session_span(session)[0]
-        self._is_open = cache(self._sees_every_field)
 
     def holds(self, step: Step) -> bool:
         return self._session in (None, step.session) and self.sees(step)
@@ -88,11 +86,7 @@ class _Sample:
     def sees(self, step: Step) -> bool:
         """Beside a hidden field, players see only actions that left it alone: no fair sample."""
         view = self.view
-        return not view.players or (view.sees_whole(step) and all(map(self._is_open, step.about)))
-
-    def _sees_every_field(self, thing: int) -> bool:
-        fields = KINDS[self.view.state.things[thing].kind].fields
-        return all(field.gm_only or self.view.sees(thing, field.name) for field in fields)
+        return view.sees_whole(step) and not any(map(view.hides_fields_of, step.about))
 
 
 def _actor(step: Step) -> int:

@@ -192,6 +192,12 @@ def test_forged_values_are_refused_or_make_a_campaign_that_reads(where, value):
             assert not Path(folder, "b").exists()
 
 
+def test_a_url_in_the_archives_place_is_not_repeated(tmp_path):
+    with pytest.raises(BadUsage, match="Name it first") as error:
+        import_archive("postgresql://gm:walrus@/games", tmp_path / "a.jsonl")
+    assert "walrus" not in str(error.value)
+
+
 def test_a_missing_archive(tmp_path):
     with pytest.raises(BadUsage, match="Cannot read"):
         import_archive(tmp_path / "none.jsonl", tmp_path / "a.campaign")

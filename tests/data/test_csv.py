@@ -42,6 +42,15 @@ def test_commas_quotes_and_lines_stay_in_their_cell(campaign):
     assert rows(campaign)[-1]["text"] == text
 
 
+def test_players_get_numbers_and_their_own_part_against_something_hidden(grid_table):
+    grid_table.play(
+        f"{HACK}\ngrid device Safe --firewall d4 --secret\n{HACK.replace('Door', 'Safe')}"
+    )
+    found = rows(grid_table.campaign)
+    assert [row["to"] for row in found if "heat" in row["text"].lower()][-2:] == [2, 4]
+    assert "Safe" not in str(found)
+
+
 def test_players_get_only_the_effects_of_a_secret_entry(grid_table):
     grid_table.play(f"session start\n{HACK} --secret --note walrus")
     found = rows(grid_table.campaign, session=1)

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from heatledger.verbs.export import Export
 from ledger.games.table.commands import Edit, Note, Rename, StartSession
 from ledger.timeline import Timeline
+from projections.view import view_of
+from tests.support.meddling import meddle
 from tests.support.random_play import play_randomly, set_up, values
 from tests.support.table import fresh_table
 
@@ -38,6 +40,31 @@ def test_a_random_corrected_campaign_plays_back_to_the_same_state(seed):
         assert values(copy.campaign) == values(original.campaign)
         assert told(copy.campaign)[2:] == told(original.campaign)[1:]
         assert all(die["by"] == "table" for each in copy.campaign.log() for die in each.dice)
+
+
+@settings(max_examples=10)
+@given(st.integers())
+def test_secrets_and_disputes_survive_any_meddling(seed):
+    def public_notes(campaign):
+        view = view_of(Timeline(campaign.history), players=True)
+        steps = (step for step in view.timeline.standing() if step.command == "note")
+        return [step.arguments["text"] for step in steps if view.sees_whole(step)]
+
+    rng = Random(seed)
+    with fresh_table() as original, fresh_table() as copy:
+        original.play("note one\nnote two\nnote three")
+        for _ in range(60):
+            meddle(original.campaign, rng)
+        copy.play(script(original.campaign))
+        assert values(copy.campaign) == values(original.campaign)
+        assert public_notes(copy.campaign) == public_notes(original.campaign)
+
+
+def test_a_dispute_over_an_undone_secret_stays_secret(table):
+    table.play('note hush --secret\nundo\ndispute open 2 "the walrus was never said"')
+    with fresh_table() as copy:
+        copy.play(script(table.campaign))
+        assert "walrus" in copy.play("log") and "walrus" not in copy.play("log --players")
 
 
 @given(AWKWARD.filter(str.strip))

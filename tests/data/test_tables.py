@@ -5,7 +5,7 @@ import sqlite3
 import stat
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
@@ -21,6 +21,7 @@ from projections.sql import cache
 from projections.sql.cupboard import Cupboard
 from projections.sql.schema import TABLES
 from projections.sql.tables import build
+from tests.support.meddling import meddle
 from tests.support.random_play import play_randomly, set_up
 from tests.support.table import fresh_table
 
@@ -65,6 +66,12 @@ def test_the_export_has_keys_and_search_that_datasette_finds(grid_table, tmp_pat
         assert [row["face"] for row in db["dice"].rows] == [10, 5, 1]
 
 
+def test_players_get_the_titles_of_public_sessions_only(table):
+    table.play('session start "Part 2: Ash"\nsession end\nsession start Hush --secret')
+    sessions = cached(table.campaign, players=True)["sessions"]
+    assert [row[1:3] for row in sessions] == [(1, "Part 2: Ash"), (2, None)]
+
+
 def test_secrets_leave_no_trace_in_the_players_tables():
     def tables(secrets):
         with fresh_table() as table:
@@ -83,26 +90,6 @@ def test_secrets_leave_no_trace_in_the_players_tables():
     assert tables("with secrets") == tables("")
 
 
-def meddle(campaign, rng):
-    top = campaign.get("campaign", "entries")
-    name = rng.choice(["Extra", "Extra", "Spare", "NyxA", "DoorB"])
-    lines = [
-        f"grid device {name} {rng.choice(['', '--secret'])}",
-        f"grid damage {name} 1",
-        f"{rng.choice(['hide', 'reveal'])} {name} {rng.choice(['', 'health', 'heat'])}",
-        rng.choice(["rename Extra Spare", "rename Spare Extra"]),
-        f'note "Extra {top}" {rng.choice(["", "--secret"])}',
-        f"reveal --entry {top - rng.randrange(4)}",
-        f'retcon {top - rng.randrange(4)} --insert-before "grid device Spare" --reason r --apply',
-        f"retcon {top - rng.randrange(4)} --drop --reason r --apply",
-        f"dispute open {top - rng.randrange(4)} why",
-        rng.choice(["session start Night", "session end", "edit campaign --start 2077-03-01"]),
-        *("undo", "undo", "redo", "reroll"),
-    ]
-    with suppress(Refused):
-        campaign.do(rng.choice(lines))
-
-
 @settings(max_examples=6)
 @given(st.integers(), st.booleans())
 def test_the_cache_always_equals_a_fresh_build(seed, players):
@@ -115,7 +102,7 @@ def test_the_cache_always_equals_a_fresh_build(seed, players):
             for _ in range(rng.randint(1, 4)):
                 meddle(campaign, rng)
             assert cached(campaign, None, players) == fresh(campaign, None, players)
-        at = campaign.get("campaign", "entries") - rng.randrange(10)
+        at = rng.choice(campaign.log(last=10, players=players)).id
         assert cached(campaign, at, players) == fresh(campaign, at, players)
         assert cache.check_tables(campaign.history) is None
 
@@ -129,6 +116,7 @@ def test_the_cache_always_equals_a_fresh_build(seed, players):
         ("retcon 21 --drop --reason slip --apply", [21]),
         ("rename Safe Vault", [22]),
         ("hide Safe", [22]),
+        ("hide --entry 20", [20]),
     ],
 )
 def test_only_what_changed_is_read_again(table, monkeypatch, lines, read_again):

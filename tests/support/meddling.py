@@ -1,0 +1,27 @@
+"""Random lines that change how earlier entries read."""
+
+from contextlib import suppress
+
+from heatledger import Refused
+
+
+def meddle(campaign, rng):
+    top = campaign.get("campaign", "entries")
+    name = rng.choice(["Extra", "Extra", "Spare", "NyxA", "DoorB"])
+    lines = [
+        f"grid device {name} {rng.choice(['', '--secret'])}",
+        f"grid damage {name} 1",
+        f"{rng.choice(['hide', 'reveal'])} {name} {rng.choice(['', 'health', 'heat'])}",
+        rng.choice(["rename Extra Spare", "rename Spare Extra"]),
+        f'note "Extra {top}" {rng.choice(["", "--secret"])}',
+        f"reveal --entry {top - rng.randrange(4)}",
+        f"hide --entry {top - rng.randrange(4)}",
+        f"dispute settle {rng.randint(1, 2)} so",
+        f'retcon {top - rng.randrange(4)} --insert-before "grid device Spare" --reason r --apply',
+        f"retcon {top - rng.randrange(4)} --drop --reason r --apply",
+        f"dispute open {top - rng.randrange(4)} why",
+        rng.choice(["session start Night", "session end", "edit campaign --start 2077-03-01"]),
+        *("undo", "undo", "redo", "reroll"),
+    ]
+    with suppress(Refused):
+        campaign.do(rng.choice(lines))
