@@ -67,8 +67,8 @@ def _node_rows(runner: Runner, program: Program, state: State) -> Iterator[Row]:
         yield row("Choose", effects.numbered(choice.effect), choice.node, "choosing", watch=True)
     for node in runner.open_nodes(state):
         critical = ", critical" if node.critical else ""
-        text = f"{node.name}: Vigilance {runner.vigilance_of(node)}, Threat {node.threat}{critical}"
-        yield row("Open", text, node.id, "captured", "vigilance")
+        profile = f"Vigilance {runner.vigilance_of(node)}, Threat {node.threat}{critical}"
+        yield row("Open", f"{node.name} ({profile})", node.id, "captured", "vigilance")
     for place, saved in enumerate(runner.saved):
         yield row(
             "Saved",

@@ -27,9 +27,6 @@ class CounterChanged(Event):
     def starts_afresh(self) -> Collection[str]:
         return self.shows if self.cause == "gm" else ()
 
-    def is_own(self) -> bool:
-        return True
-
 
 class SuspicionChanged(CounterChanged):
     type: Literal["nodes.suspicion_changed"] = "nodes.suspicion_changed"

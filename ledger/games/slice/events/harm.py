@@ -23,9 +23,6 @@ class TrackChanged(Event):
     def starts_afresh(self) -> Collection[str]:
         return () if self.to else self.shows
 
-    def is_own(self) -> bool:
-        return True
-
 
 class FatigueChanged(TrackChanged):
     type: Literal["slice.fatigue_changed"] = "slice.fatigue_changed"
@@ -61,9 +58,6 @@ class WoundsChanged(TrackChanged):
 
     def turning_point(self) -> bool:
         return self.cause is not None
-
-    def is_own(self) -> bool:
-        return self.cause != "droid"
 
 
 class RepairCostChanged(TrackChanged):
@@ -105,6 +99,3 @@ class TraceChanged(Event):
 
     def turning_point(self) -> bool:
         return self.traced
-
-    def is_own(self) -> bool:
-        return True

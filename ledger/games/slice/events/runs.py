@@ -52,9 +52,6 @@ class TokensChanged(Event):
     def tell(self, say: Wording) -> str:
         return f"Tokens {self.was} → {self.to}."
 
-    def is_own(self) -> bool:
-        return True
-
 
 class StepReached(Event):
     type: Literal["slice.step_reached"] = "slice.step_reached"
@@ -71,9 +68,6 @@ class StepReached(Event):
 
     def tell(self, say: Wording) -> str:
         return f"{'Back' if self.again else 'On'} to {show_step(self.step)}."
-
-    def is_own(self) -> bool:
-        return True
 
 
 class RunEnded(Event):
@@ -108,9 +102,6 @@ class RunEnded(Event):
 
     def turning_point(self) -> bool:
         return self.outcome != "none"
-
-    def is_own(self) -> bool:
-        return True
 
 
 class ConnectionChanged(Event):
@@ -172,6 +163,9 @@ class DatastoreWiped(Event):
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.host)} wipes its datastore and locks its panels."
+
+    def is_own(self) -> bool:
+        return True
 
     def turning_point(self) -> bool:
         return True

@@ -1,0 +1,41 @@
+"""Odds from the rules themselves: each way that a roll can go is played out on copies."""
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ledger.kit.events import Event
+from ledger.kit.odds import Chance
+from ledger.kit.state import State
+
+Endings = Sequence[tuple[Fraction, Any]]
+"""Each way that an action can end, after its chance."""
+
+
+class Measure(NamedTuple):
+    """A row of the odds: what it reads from one ending."""
+
+    label: str
+    read: Callable[[Any], int]
+    is_mean: bool = False
+
+
+def rehearse(state: State, things: Iterable[int], act: Callable[[State], Iterable[Event]]) -> State:
+    """Copies of the world, these things and their company, as `act` leaves them."""
+    ids = state.with_company([state.world.id, *things])
+    stage = State(deepcopy(state.things[thing]) for thing in ids)
+    for event in act(stage):
+        event.apply(stage)
+    return stage
+
+
+def weigh(measures: Iterable[Measure], columns: Sequence[Endings]) -> list[Chance]:
+    return [
+        Chance(
+            label,
+            [sum((chance * read(end) for chance, end in ends), Fraction()) for ends in columns],
+            is_mean,
+        )
+        for label, read, is_mean in measures
+    ]
