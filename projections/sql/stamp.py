@@ -59,7 +59,7 @@ def _outlook(view: View) -> dict[int, str]:
     outlook = {}
     for id, thing in view.state.things.items():
         unseen = [field.name for field in KINDS[thing.kind].fields if not view.sees(id, field.name)]
-        outlook[id] = repr((view.name(id), view.sees(id), view.hides_fields_of(id), unseen))
+        outlook[id] = repr((view.name(id), view.sees(id), view.hides(id), unseen))
     outlook[0] += view.clock(0)
     world = (view.timeline.history.state if view.players else view.state).world
     for word, entries in (("revealed", world.revealed_entries), ("hidden", world.hidden_entries)):

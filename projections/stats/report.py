@@ -86,7 +86,7 @@ class _Sample:
     def sees(self, step: Step) -> bool:
         """Beside a hidden field, players see only actions that left it alone: no fair sample."""
         view = self.view
-        return view.sees_whole(step) and not any(map(view.hides_fields_of, step.about))
+        return view.sees_whole(step) and not any(map(view.hides, step.about))
 
 
 def _actor(step: Step) -> int:
