@@ -9,6 +9,8 @@ from heatledger.verbs.search import Search
 from heatledger.verbs.verify import Verify
 from heatledger.web.pages import render
 from heatledger.web.recorder import Recorder, version_of
+from heatledger.web.node_map import picture_of
+from ledger.games.nodes.commands.map import ShowMap
 from ledger.errors import Refused
 from ledger.kit.commands import Command
 from ledger.kit.forms import Form
@@ -54,6 +56,8 @@ def answer_sheet(campaign: Campaign, form: Form) -> str:
     if isinstance(form, Search):
         title = f"{'The latest entries' if answer.more else 'Entries'} with “{form.text[:80]}”"
         return render("sheets/log", title=title, passages=answer.entries[::-1], more=None)
+    if isinstance(form, ShowMap):
+        return render("sheets/map", picture=picture_of(answer), acts=form.at is None)
     if isinstance(answer, Odds):
         return render("sheets/odds", odds=answer)
     if isinstance(answer, Explanation):

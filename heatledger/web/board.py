@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from heatledger.web.node_map import Picture, runs_under_way
 from ledger.kit.game import KINDS
 from ledger.kit.things import CAMPAIGN, Thing, World
 from ledger.kit.wording import fold
@@ -19,6 +20,7 @@ PASSAGES = 20
 class Board:
     world: World
     cards: list[Card]
+    maps: list[Picture]
     left_out: int
     passages: list[Passage]
     """Latest first."""
@@ -32,7 +34,8 @@ def board_of(view: View, find: str = "") -> Board:
     by_interest = dict.fromkeys([*(thing.id for thing in involved if thing), *reversed(things)])
     chosen = islice((things[thing] for thing in by_interest if thing in things), CARDS)
     cards = [card(view, thing, view.state) for thing in _in_order(chosen)]
-    return Board(view.state.world, cards, len(things) - len(cards), passages)
+    maps = runs_under_way(view, [each.name for each in cards])
+    return Board(view.state.world, cards, maps, len(things) - len(cards), passages)
 
 
 def _in_play(view: View, find: str) -> dict[int, Thing]:

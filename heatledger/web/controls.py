@@ -15,7 +15,7 @@ from ledger.syntax.words import Quoted, quote, split
 Entered = dict[str, list[str]]
 """The texts in each control, by field."""
 
-Widget = Literal["flag", "pick", "select", "ticks", "prose", "text"]
+Widget = Literal["flag", "pick", "select", "ticks", "pairs", "prose", "text"]
 
 _SIDE_BY_SIDE = 5
 
@@ -50,6 +50,8 @@ def control_for(param: Param, state: State, entered: list[str], folded: bool) ->
     widget: Widget = "text"
     if param.is_flag:
         widget = "flag"
+    elif _is_paired(param):
+        widget = "pairs"
     elif declared.width > 1 or declared.rest:
         options = ()
     elif declared.names:
@@ -78,6 +80,8 @@ def as_entered(param: Param, value: Any) -> list[str]:
         return ["on"]
     if not param.declared.many:
         return [_shown(param, value)]
+    if _is_paired(param):
+        return [dict(value).get(choice, "") for choice in param.choices]
     if param.declared.width > 1:
         return [" ".join(quote(str(part)) for each in value for part in each)]
     words = [_shown(param, each) for each in value]
@@ -86,6 +90,11 @@ def as_entered(param: Param, value: Any) -> list[str]:
 
 def _shown(param: Param, value: Any) -> str:
     return value if isinstance(value, str) else param.spelling.show(value)
+
+
+def _is_paired(param: Param) -> bool:
+    """It gives a text to some of its choices, so each choice gets a box."""
+    return param.declared.width == 2 and param.declared.many and bool(param.choices)
 
 
 def _is_ticked(param: Param) -> bool:
@@ -97,7 +106,7 @@ def values_of(params: Sequence[Param], entered: Entered) -> dict[str, Any]:
     return {
         param.field: _value(param, texts)
         for param in params
-        if (texts := [text.strip() for text in entered.get(param.field, ()) if text.strip()])
+        if any(texts := [text.strip() for text in entered.get(param.field, ())])
     }
 
 
@@ -105,6 +114,8 @@ def _value(param: Param, texts: list[str]) -> Any:
     declared = param.declared
     if param.is_flag:
         return texts != ["no"]
+    if _is_paired(param):
+        return [[choice, text] for choice, text in zip(param.choices, texts, strict=False) if text]
     if declared.width > 1:
         words = split(texts[0])
         if not words or len(words) % declared.width:

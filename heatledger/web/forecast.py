@@ -61,7 +61,7 @@ def _suggestions(filled: FilledForm) -> dict[str, list[str]]:
             for offer in offers(filled.form, param, filled.given, filled.timeline)
         ][:_SUGGESTIONS]
         for param in filled.params
-        if not param.declared.names
+        if not param.declared.names and not param.choices
     }
 
 

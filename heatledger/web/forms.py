@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from heatledger import catalog
+from heatledger.shell.offers import borrowed_options
+from projections.telling import line_of
 from heatledger.web.controls import Control, Entered, as_entered, control_for, values_of, words_of
 from heatledger.web.possible import Guesser
 from ledger.corrections.reroll import Reroll
@@ -43,24 +45,20 @@ class FilledForm:
     @cached_property
     def _borrowed(self) -> _Borrowed | None:
         """`edit` has the options that made its thing, and `reroll` the faces of its entry."""
-        subject = next(iter(params_of(self.form)), None)
-        named = subject and values_of([subject], self.entered).get(subject.field)
-        if not subject or not named:
+        if self.form not in (Edit, Reroll):
             return None
+        subject = params_of(self.form)[0]
+        if not (named := self.given.get(subject.field)):
+            return None
+        params = borrowed_options(self.form, [named], self.timeline)
         if self.form is Reroll:
-            rolled = command_of(standing_step(self.timeline, named))
-            faces = [p for p in params_of(type(rolled)) if p.declared.faces]
-            return _Borrowed(subject, faces, {}, render(rolled))
-        if self.form is not Edit:
-            return None
+            return _Borrowed(subject, params, {}, line_of(standing_step(self.timeline, named)))
         state = self.timeline.state()
         thing = state.find(named, Thing)
-        maker: type[Form]
         if isinstance(thing, World):
-            maker, now = Begin, {"title": thing.title, "start": thing.start}
+            now: dict[str, Any] = {"title": thing.title, "start": thing.start}
         else:
-            maker, now = creator_of(thing), creator_of(thing).options_of(thing, state)
-        params = [p for p in params_of(maker) if not p.positional and p.field not in ENVELOPE]
+            now = creator_of(thing).options_of(thing, state)
         known = {p.field: as_entered(p, now[p.field]) for p in params if p.field in now}
         return _Borrowed(subject, params, known, KINDS[thing.kind].describe(thing, state))
 

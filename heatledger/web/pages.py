@@ -1,6 +1,7 @@
 """Rendering templates."""
 
 import json
+from inspect import getdoc
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,6 +10,10 @@ from heatledger.summaries import summary
 from ledger.kit.forms import Form
 from projections.odds import show_value
 from projections.telling_dice import tell_dice
+
+
+def _manual(form: type[Form]) -> str:
+    return " ".join((getdoc(form) or "").split())
 
 
 def _verb(form: type[Form]) -> str:
@@ -28,7 +33,8 @@ _templates.filters |= {
     "chance": show_value,
     "json": json.dumps,
     "summary": summary,
-    "verb": _verb,
+    "manual": _manual,
+"verb": _verb,
 }
 
 

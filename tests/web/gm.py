@@ -1,5 +1,7 @@
 """A GM at the console, who uses only what a page shows: labels, buttons and the keyboard."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -21,7 +23,7 @@ class GM:
         for label in ticked:
             form.get_by_label(label, exact=True).check()
         for field, text in fields.items():
-            control = form.get_by_label(field.replace("_", " ").capitalize(), exact=True)
+            control = form.get_by_label(re.compile(f"^{field} ?$", re.IGNORECASE))
             if control.evaluate("control => control.tagName") == "SELECT":
                 control.select_option(text)
             else:

@@ -40,7 +40,16 @@ def test_a_session_of_every_game_with_the_players_looking_on(served, visit, camp
     gm.act("Teela", "Roll", trait="8,3", wild=2)
     expect(card(screen, "Teela")).to_contain_text("2 of 5")
 
-    # NODES
+    gm.add("Nodes runner", name="Kat", capture=1)
+    gm.add("Nodes program", name="Relais", alert=4, interception=2)
+    gm.act("Relais", "Node", node="Gate", vigilance=7, threat=2, stealthy="credits +50")
+    gm.act("Relais", "Node", "Critical", node="Core", vigilance=9, threat=2, after="Gate")
+    gm.act("Relais", "Node", "Secret", node="Plugh", vigilance=9, threat=2)
+    gm.act("Kat", "Begin")
+    gm.page.get_by_title("Capture Gate").click()
+    gm.record(dice="3,4")
+    expect(screen.get_by_role("group", name="Map of Relais")).to_contain_text("captured")
+    assert campaign.get("Kat", "credits") == 50
 
     gm.add("Track add", name="Wanted", max=6)
     gm.act("Wanted", "Up")

@@ -1,0 +1,75 @@
+"""A program's nodes laid out as a picture, from its entrances on the left."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from ledger.games.nodes.chart import MapNode, NodeMap
+from ledger.games.nodes.commands.map import ShowMap
+from ledger.games.nodes.things import Runner
+from projections.view import View
+
+_WIDTH, _HEIGHT = 150, 64
+_COLUMN, _ROW = _WIDTH + 44, _HEIGHT + 16
+_MAPS = 3
+
+
+class Box(NamedTuple):
+    node: MapNode
+    x: int
+    y: int
+
+
+@dataclass(frozen=True)
+class Picture:
+    graph: NodeMap
+    boxes: list[Box]
+    links: list[tuple[str, bool]]
+    """Each link's SVG path, and whether it starts at a captured node."""
+    size: tuple[int, int]
+    box_size: tuple[int, int] = (_WIDTH, _HEIGHT)
+
+
+def picture_of(graph: NodeMap) -> Picture:
+    columns: defaultdict[int, list[MapNode]] = defaultdict(list)
+    for node in graph.nodes:
+        columns[node.depth].append(node)
+    rows = max(map(len, columns.values()), default=1)
+    boxes: dict[str, Box] = {}
+    for depth, nodes in sorted(columns.items()):
+        # Near the nodes that it follows, so that few links cross.
+        nodes.sort(key=lambda node: fmean([boxes[name].y for name in node.after] or [0]))
+        top = (rows - len(nodes)) * _ROW // 2
+        for row, node in enumerate(nodes):
+            boxes[node.name] = Box(node, depth * _COLUMN, top + row * _ROW)
+    links = [
+        (_curve(boxes[name], box), bool(boxes[name].node.captured_by))
+        for box in boxes.values()
+        for name in box.node.after
+    ]
+    size = max(columns, default=0) * _COLUMN + _WIDTH, (rows - 1) * _ROW + _HEIGHT
+    return Picture(graph, list(boxes.values()), links, size)
+
+
+def _curve(start: Box, end: Box) -> str:
+    x1, y1, x2, y2 = start.x + _WIDTH, start.y + _HEIGHT // 2, end.x, end.y + _HEIGHT // 2
+    middle = (x1 + x2) // 2
+    # A link that skips a column bows, or the nodes in between would hide it.
+    bow = _ROW * 2 // 3 if end.x - start.x > _COLUMN and y1 == y2 else 0
+    return f"M{x1} {y1}C{middle} {y1 + bow} {middle} {y2 + bow} {x2} {y2}"
+
+
+def runs_under_way(view: View, names: list[str]) -> list[Picture]:
+    """The maps of the programs that these things are inside, as far as the viewer may see."""
+    programs = list(dict.fromkeys(_programs_entered(view, names)))[:_MAPS]
+    asked = (ShowMap(program=name, players=view.players) for name in programs)
+    return [picture_of(question.look(view)) for question in asked]
+
+
+def _programs_entered(view: View, names: list[str]) -> Iterator[str]:
+    for thing in map(view.state.named, names):
+        if isinstance(thing, Runner) and thing.running and thing.program is not None:
+            if view.sees(thing.id, "status") and view.sees(thing.program, "nodes"):
+                yield view.name(thing.program)
