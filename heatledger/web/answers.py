@@ -1,5 +1,6 @@
 """Running a command for the console, and showing what it answers."""
 
+from ledger.games.nodes.commands.maps import ShowMap
 from starlette.responses import HTMLResponse, Response
 
 from heatledger.campaign import Campaign
@@ -7,10 +8,9 @@ from heatledger.questions import Program
 from heatledger.verbs.export import Export
 from heatledger.verbs.search import Search
 from heatledger.verbs.verify import Verify
+from heatledger.web.node_map import picture_of
 from heatledger.web.pages import render
 from heatledger.web.recorder import Recorder, version_of
-from heatledger.web.node_map import picture_of
-from ledger.games.nodes.commands.map import ShowMap
 from ledger.errors import Refused
 from ledger.kit.commands import Command
 from ledger.kit.forms import Form

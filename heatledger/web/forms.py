@@ -7,22 +7,19 @@ from typing import Any
 
 from heatledger import catalog
 from heatledger.shell.offers import borrowed_options
-from projections.telling import line_of
 from heatledger.web.controls import Control, Entered, as_entered, control_for, values_of, words_of
 from heatledger.web.possible import Guesser
 from ledger.corrections.reroll import Reroll
 from ledger.corrections.rewriting import standing_step
-from ledger.deciding import command_of
 from ledger.errors import BadUsage
-from ledger.games.table.commands.sessions import Begin
 from ledger.games.table.commands.things import Edit, creator_of
 from ledger.kit.commands import ENVELOPE, Create
 from ledger.kit.forms import Form
 from ledger.kit.game import KINDS
 from ledger.kit.params import Param, params_of
 from ledger.kit.things import Thing, World
-from ledger.syntax.render import render
 from ledger.timeline import Timeline
+from projections.telling import line_of
 
 _ALWAYS_SHOWN = 5
 

@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ledger.games.nodes.chart import MapNode, NodeMap
-from ledger.games.nodes.commands.map import ShowMap
+from ledger.games.nodes.commands.maps import ShowMap
 from ledger.games.nodes.things import Runner
+
 from projections.view import View
 
 _WIDTH, _HEIGHT = 150, 64
@@ -70,6 +71,6 @@ def runs_under_way(view: View, names: list[str]) -> list[Picture]:
 
 def _programs_entered(view: View, names: list[str]) -> Iterator[str]:
     for thing in map(view.state.named, names):
-        if isinstance(thing, Runner) and thing.running and thing.program is not None:
-            if view.sees(thing.id, "status") and view.sees(thing.program, "nodes"):
-                yield view.name(thing.program)
+        program = thing.program if isinstance(thing, Runner) and thing.running else None
+        if thing and program and view.sees(thing.id, "status") and view.sees(program, "nodes"):
+            yield view.name(program)

@@ -34,7 +34,7 @@ _templates.filters |= {
     "json": json.dumps,
     "summary": summary,
     "manual": _manual,
-"verb": _verb,
+    "verb": _verb,
 }
 
 
