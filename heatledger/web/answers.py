@@ -1,6 +1,5 @@
 """Running a command for the console, and showing what it answers."""
 
-from ledger.games.nodes.commands.maps import ShowMap
 from starlette.responses import HTMLResponse, Response
 
 from heatledger.campaign import Campaign
@@ -12,6 +11,7 @@ from heatledger.web.node_map import picture_of
 from heatledger.web.pages import render
 from heatledger.web.recorder import Recorder, version_of
 from ledger.errors import Refused
+from ledger.games.nodes.commands.maps import ShowMap
 from ledger.kit.commands import Command
 from ledger.kit.forms import Form
 from ledger.kit.odds import Odds

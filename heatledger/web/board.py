@@ -20,7 +20,8 @@ PASSAGES = 20
 class Board:
     world: World
     cards: list[Card]
-    maps: list[Picture]
+    maps: dict[str, Picture]
+    """By the name of the card that each follows."""
     left_out: int
     passages: list[Passage]
     """Latest first."""
@@ -33,7 +34,10 @@ def board_of(view: View, find: str = "") -> Board:
     involved = (view.state.named(name) for passage in passages for name in passage.about)
     by_interest = dict.fromkeys([*(thing.id for thing in involved if thing), *reversed(things)])
     chosen = islice((things[thing] for thing in by_interest if thing in things), CARDS)
-    cards = [card(view, thing, view.state) for thing in _in_order(chosen)]
+    # Nobody scrolls a TV, so there the action comes first. The GM's buttons stay where they are.
+    cards = [
+        card(view, thing, view.state) for thing in (chosen if view.players else _in_order(chosen))
+    ]
     maps = runs_under_way(view, [each.name for each in cards])
     return Board(view.state.world, cards, maps, len(things) - len(cards), passages)
 

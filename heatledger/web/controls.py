@@ -40,8 +40,7 @@ class Control:
             return "ledger rolls" if "=" not in param.metavar else param.metavar.lower()
         if param.default not in (None, ()):
             return param.spelling.show(param.default)
-        plain = param.metavar in ("N", "TEXT", "NAME", "DIE", param.name.upper())
-        return "" if plain else param.metavar.lower()
+        return "" if param.metavar.isalpha() else param.metavar.lower()
 
 
 def control_for(param: Param, state: State, entered: list[str], folded: bool) -> Control:

@@ -55,14 +55,13 @@ def forecast(campaign: Campaign, filled: FilledForm) -> Forecast:
 
 
 def _suggestions(filled: FilledForm) -> dict[str, list[str]]:
-    return {
-        param.field: [
-            offer.typed if param.declared.many else offer.word
-            for offer in offers(filled.form, param, filled.given, filled.timeline)
-        ][:_SUGGESTIONS]
-        for param in filled.params
-        if not param.declared.names and not param.choices
-    }
+    found = {}
+    for param in filled.params:
+        if not param.declared.names and not param.choices:
+            with suppress(Refused):
+                offered = offers(filled.form, param, filled.given, filled.timeline)[:_SUGGESTIONS]
+                found[param.field] = [o.typed if param.declared.many else o.word for o in offered]
+    return found
 
 
 def _to_watch(filled: FilledForm) -> list[str]:

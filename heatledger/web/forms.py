@@ -89,16 +89,18 @@ class FilledForm:
         """Add whom the rules would accept, and what was needed the last time."""
         guesser, given = Guesser(self.timeline), self.given
         entered = self._borrowed.entered if self._borrowed else {}
-        named = [p for p in params_of(self.form) if p.required and p.declared.names]
-        if named and named[0].declared.names is not Thing and not issubclass(self.form, Create):
-            guessed, _ = guesser.guess(self.form, given)
+        needed = [param for param in params_of(self.form) if param.required]
+        named = [param for param in needed if param.declared.names not in (None, Thing)]
+        if named and not issubclass(self.form, Create):
+            guessed, refusal = guesser.guess(self.form, given)
+            named += [param for param in needed if param.declared.suggest and not refusal]
             names = {p.field: guessed[p.field] for p in named if p.field in guessed}
             last = guesser.last_time(self.form, given | names)
-            # How it turned out is new each time, so only settings are carried over.
-            settings = [p for p in params_of(self.form) if p.required and p.is_number]
+            # How it turned out is new each time, so only the settings of a roll are carried over.
+            rolls = any(param.declared.faces for param in params_of(self.form))
             entered = {field: [name] for field, name in names.items()}
             entered |= {
-                p.field: as_entered(p, last.get(p.field)) for p in settings if not p.positional
+                p.field: as_entered(p, last.get(p.field)) for p in needed if rolls and p.is_number
             }
         self.entered = entered | self.entered
 

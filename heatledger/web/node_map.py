@@ -1,15 +1,14 @@
 """A program's nodes laid out as a picture, from its entrances on the left."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
 from ledger.games.nodes.chart import MapNode, NodeMap
 from ledger.games.nodes.commands.maps import ShowMap
 from ledger.games.nodes.things import Runner
-
 from projections.view import View
 
 _WIDTH, _HEIGHT = 150, 64
@@ -62,15 +61,14 @@ def _curve(start: Box, end: Box) -> str:
     return f"M{x1} {y1}C{middle} {y1 + bow} {middle} {y2 + bow} {x2} {y2}"
 
 
-def runs_under_way(view: View, names: list[str]) -> list[Picture]:
-    """The maps of the programs that these things are inside, as far as the viewer may see."""
-    programs = list(dict.fromkeys(_programs_entered(view, names)))[:_MAPS]
-    asked = (ShowMap(program=name, players=view.players) for name in programs)
-    return [picture_of(question.look(view)) for question in asked]
-
-
-def _programs_entered(view: View, names: list[str]) -> Iterator[str]:
+def runs_under_way(view: View, names: list[str]) -> dict[str, Picture]:
+    """The map of each program that one of these is inside, by the first such runner."""
+    first_inside: dict[int, str] = {}
     for thing in map(view.state.named, names):
         program = thing.program if isinstance(thing, Runner) and thing.running else None
         if thing and program and view.sees(thing.id, "status") and view.sees(program, "nodes"):
-            yield view.name(program)
+            first_inside.setdefault(program, thing.name)
+    return {
+        runner: picture_of(ShowMap(program=view.name(program), players=view.players).look(view))
+        for program, runner in islice(first_inside.items(), _MAPS)
+    }

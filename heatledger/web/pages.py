@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from heatledger.summaries import summary
 from ledger.kit.forms import Form
+from ledger.syntax.words import quote
 from projections.odds import show_value
 from projections.telling_dice import tell_dice
 
@@ -34,6 +35,7 @@ _templates.filters |= {
     "json": json.dumps,
     "summary": summary,
     "manual": _manual,
+    "quote": quote,
     "verb": _verb,
 }
 

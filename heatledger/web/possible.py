@@ -35,6 +35,11 @@ class Action:
     refusal: str | None = None
 
     @property
+    def asks(self) -> bool:
+        needed = [param.field for param in params_of(self.form) if param.required]
+        return issubclass(self.form, Look) and needed == [self.field]
+
+    @property
     def rolls(self) -> bool:
         return issubclass(self.form, Command) and bool(face_options(self.form))
 

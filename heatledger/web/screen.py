@@ -5,8 +5,9 @@ players' view, tagged by its own content. So a secret entry changes no response,
 """
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -21,6 +22,9 @@ from heatledger.web.pages import render
 from ledger.errors import HeatledgerError
 
 _PAUSE = 0.15
+_PAUSE_AFTER_TROUBLE = 3
+
+_log = logging.getLogger(__name__)
 
 
 class _Picture(NamedTuple):
@@ -63,6 +67,10 @@ class Screen:
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(_PAUSE)
-            # The console tells the GM of storage trouble. Its message may count entries.
-            with suppress(HeatledgerError):
+            try:
                 await run_in_threadpool(self._draw)
+            except Exception as error:
+                # The players keep the last picture: an error's words may count secret entries.
+                expected = isinstance(error, HeatledgerError)
+                _log.error("The players' screen is behind: %s", error, exc_info=not expected)
+                await asyncio.sleep(_PAUSE_AFTER_TROUBLE)

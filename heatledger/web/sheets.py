@@ -41,7 +41,7 @@ def _given(query: Query) -> Query:
 def _by_game(forms: list[type[Form]]) -> dict[str, list[type[Form]]]:
     games = {game.title: game.verbs for game in GAMES}
     groups: dict[str, list[type[Form]]] = {title: [] for title in games}
-    for form in forms:
+    for form in sorted(forms, key=lambda form: form.words):
         verb = form.words.split()[0]
         other = "Correcting" if issubclass(form, Command) else "Looking and checking"
         title = next((title for title, verbs in games.items() if verb in verbs), other)

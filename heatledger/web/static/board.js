@@ -3,6 +3,8 @@
 import { forever, look, noteSources, parse, patch, patchPage } from "./live.js";
 import { latestOnly, request } from "./requests.js";
 
+const CARDS_AT_A_TIME = 9;
+
 const cards = document.getElementById("cards");
 const timeline = document.getElementById("timeline");
 const find = document.getElementById("find");
@@ -31,7 +33,7 @@ export const refresh = latestOnly(async () => {
   if (cards.dataset.latest !== shown) document.getElementById("answer").replaceChildren();
   timeline.max = cards.dataset.last;
   showMoment();
-  watchCards();
+  askAboutCards();
 });
 
 function twinOf(button) {
@@ -55,42 +57,35 @@ function showMoment() {
   document.body.classList.toggle("past", Boolean(at));
 }
 
-// The rules are asked only about cards that are in sight.
 const footers = () => [...cards.querySelectorAll("[data-actions]")];
-const waiting = new Set();
+let waiting = [];
+
+// The rules are asked about a few cards at a time, those in sight first.
+function askAboutCards() {
+  const distance = (footer) => Math.abs(footer.getBoundingClientRect().top - innerHeight / 2);
+  waiting = footers()
+    .sort((one, other) => distance(one) - distance(other))
+    .map((footer) => footer.dataset.actions);
+  fillActions();
+}
 
 const fillActions = latestOnly(async () => {
-  const names = [...waiting];
-  waiting.clear();
-  if (!names.length) return;
-  const found = await request("actions", { names }).then((response) => response.json(), () => ({}));
-  for (const footer of footers()) {
-    const name = footer.dataset.actions;
-    const focused = footer.contains(document.activeElement);
-    if (Object.hasOwn(found, name)) patch(footer, parse(found[name]).body);
-    if (focused && !footer.contains(document.activeElement)) footer.firstElementChild.focus();
+  while (waiting.length) {
+    const names = waiting.splice(0, CARDS_AT_A_TIME);
+    const found = await request("actions", { names }).then((response) => response.json(), () => null);
+    // The next look at the board then draws it anew, and asks again.
+    if (!found) return (drawnFor = "");
+    for (const footer of footers()) {
+      const name = footer.dataset.actions;
+      const focused = footer.contains(document.activeElement);
+      if (Object.hasOwn(found, name)) patch(footer, parse(found[name]).body);
+      if (focused && !footer.contains(document.activeElement)) footer.firstElementChild.focus();
+    }
   }
 });
-
-const inSight = new IntersectionObserver(
-  (changes) => {
-    for (const { target, isIntersecting } of changes) {
-      if (!isIntersecting) continue;
-      waiting.add(target.dataset.actions);
-      inSight.unobserve(target);
-    }
-    fillActions();
-  },
-  { rootMargin: "300px", scrollMargin: "300px" },
-);
-
-function watchCards() {
-  inSight.disconnect();
-  for (const footer of footers()) inSight.observe(footer);
-}
 
 timeline.addEventListener("input", () => goTo(timeline.value));
 find.addEventListener("input", refresh);
 noteSources();
-watchCards();
+askAboutCards();
 forever(refresh);
