@@ -8,7 +8,6 @@ from ledger.corrections.disputes import dispute_events
 from ledger.corrections.events import DisputeOpened, Rerolled
 from ledger.games.table.events import SessionStarted
 from ledger.kit.events import Event
-from ledger.kit.state import State
 from ledger.seal import seal_at
 from ledger.storage.entry import Revision, Step
 from ledger.timeline import CORRECTIONS, Timeline
@@ -66,9 +65,14 @@ def chapters(view: View, session: int | None = None) -> Iterator[Chapter]:
     else:
         first, last = timeline.session_span(session)
         spans = [(session, _true_start(timeline, session, first, last) or first, last)]
+    opening = status(view, state=timeline.history.state_at(spans[0][1] - 1))
     for index, (number, first, last) in enumerate(spans, 1):
-        if chapter := _Writer(view, first, last).chapter(number, index == len(spans)):
+        state = timeline.history.state_at(last)
+        closing = status(view, state=state)
+        writer = _Writer(view, first, last, opening, closing, state.world.open_disputes)
+        if chapter := writer.chapter(number, index == len(spans)):
             yield chapter
+        opening = closing
 
 
 def _spans(timeline: Timeline) -> Iterator[tuple[int, int, int]]:
@@ -106,6 +110,9 @@ class _Writer:
     view: View
     first: int
     last: int
+    opening: Status
+    closing: Status
+    open_disputes: list[int]
     beats: list[Beat] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
     proof: list[str] = field(default_factory=list)
@@ -125,8 +132,6 @@ class _Writer:
             self._take(scene)
         if not began or not ended:
             return None
-        state = history.state_at(self.last)
-        closing = status(view, state=state)
         cast = [view.name(thing) for thing in sorted(self.cast) if thing]
         return Chapter(
             session=session,
@@ -134,14 +139,14 @@ class _Writer:
             first=self.first,
             last=self.last,
             dates=(began.time[:10], ended.time[:10]),
-            opening=_narrowed(status(view, state=history.state_at(self.first - 1)), cast),
-            closing=_narrowed(closing, cast),
+            opening=_narrowed(self.opening, cast),
+            closing=_narrowed(self.closing, cast),
             cast=cast,
             parts=list(in_parts(view, self.beats)),
             turning_points=[p for beat in self.beats if not beat.void for p in beat.turning_points],
             amendments=self.amendments,
             amended_later=self.amended_later,
-            loose_ends=[*_loose_ends(closing.things), *self._open_disputes(state)],
+            loose_ends=[*_loose_ends(self.closing.things), *self._open_disputes()],
             proof=self.proof,
             # Up to the last entry shown, so that a later secret does not even change the seal.
             seal=seal_at(history, ended.number),
@@ -228,8 +233,8 @@ class _Writer:
         attempts = [event for event in events if event.succeeded() is not None]
         return next(iter(tell(attempts or events, self.view)), "")
 
-    def _open_disputes(self, state: State) -> Iterator[tuple[None, str]]:
-        for number in state.world.open_disputes:
+    def _open_disputes(self) -> Iterator[tuple[None, str]]:
+        for number in self.open_disputes:
             for step, event in dispute_events(self.view.timeline, number):
                 is_opening = isinstance(event, DisputeOpened) and step.number <= self.last
                 if is_opening and self.view.portion(step).open:

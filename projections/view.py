@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Self
 
 from ledger.errors import Refused
-from ledger.kit.game import KINDS
+from ledger.kit.game import KINDS, Field
 from ledger.kit.state import State, T, unknown_name
 from ledger.kit.things import Thing
 from ledger.kit.wording import fold
@@ -127,10 +127,10 @@ class PlayersView(View):
             return False
         if field is None:
             return True
-        known = KINDS[now.kind].field(field)
-        if known.gm_only or self.hides(thing, field):
+        known = _field(now.kind, field)
+        if known.gm_only or (now.hidden_fields and self.hides(thing, field)):
             return False
-        if not known.follows_company:
+        if not known.follows_company or not self.guarded:
             return True
         company = (state or self.state).things.get(thing, now).company()
         return not any(
@@ -147,7 +147,7 @@ class PlayersView(View):
     def unseen(self, things: Iterable[int], state: State) -> set[tuple[int, str]]:
         return {
             (thing.id, field.name)
-            for thing in map(state.things.get, things)
+            for thing in map(state.things.get, things if self.guarded else ())
             if thing and not self.guarded.isdisjoint(thing.company())
             for field in KINDS[thing.kind].fields
             if field.follows_company and not self.sees(thing.id, field.name, state)
@@ -182,11 +182,16 @@ class PlayersView(View):
 
 
 @cache
+def _field(kind: str, name: str) -> Field:
+    return KINDS[kind].field(name)
+
+
+@cache
 def _sources(kind: str, field: str) -> frozenset[str]:
     """The field, and all that it is worked out from, however indirectly."""
     found = [field]
     for name in found:
-        found += [source for source in KINDS[kind].field(name).follows if source not in found]
+        found += [source for source in _field(kind, name).follows if source not in found]
     return frozenset(found)
 
 

@@ -33,10 +33,11 @@ def session_log(view: View, session: int | None) -> Iterator[Block]:
     """One session, or the campaign with a heading for each."""
     if session is None:
         yield Heading(1, view.state.world.title)
+        yield Charts(1, view.timeline.last)
     for chapter in chapters(view, session):
         level = 2 if session is None else 1
         yield Heading(level, heading_of(chapter))
-        yield from chapter_body(view, chapter, level + 1, names_campaign=level == 1)
+        yield from chapter_body(view, chapter, level + 1, stands_alone=session is not None)
 
 
 def heading_of(chapter: Chapter) -> str:
@@ -48,13 +49,13 @@ def heading_of(chapter: Chapter) -> str:
 
 
 def chapter_body(
-    view: View, chapter: Chapter, level: int, names_campaign: bool = True
+    view: View, chapter: Chapter, level: int, stands_alone: bool = True
 ) -> Iterator[Block]:
-    yield Paragraph(list(_byline(view, chapter, names_campaign)), "byline")
+    yield Paragraph(list(_byline(view, chapter, stands_alone)), "byline")
     if chapter.turning_points:
         yield Heading(level, "Turning points")
         yield Items([Item([[Span(point)]]) for point in chapter.turning_points], "turning")
-    if chapter.session or chapter.is_latest:
+    if stands_alone:
         yield Charts(chapter.first, chapter.last)
     if chapter.session and chapter.opening.things:
         yield Heading(level, "At the start")
@@ -118,10 +119,10 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def beat_blocks(beats: Sequence[Beat], cited: Collection[str | None]) -> Iterator[Block]:
-    def stands_alone(beat: Beat) -> bool:
+    def is_narration(beat: Beat) -> bool:
         return beat.kind == "narration" and not beat.void
 
-    for alone, group in groupby(beats, stands_alone):
+    for alone, group in groupby(beats, is_narration):
         if alone:
             yield from (Paragraph(_lines(beat), "narration") for beat in group)
         else:
