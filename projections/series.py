@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from ledger.kit.game import KINDS
+from ledger.kit.game import KINDS, Field
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
 from ledger.storage.entry import advance
@@ -74,10 +75,11 @@ def series(
 def _replay(view: View, first: int, last: int) -> Iterator[_Moment]:
     state = view.timeline.history.state_at(first - 1)
     yield state, state.things
+    indirect = any(f.ticks or f.house_rule for kind in KINDS for f in _charted_fields(kind))
     touched: set[int] = set()
     for entry in view.timeline.entries(first, last):
         advance(state, entry)
-        touched.update(state.things if CAMPAIGN in entry.about else entry.about)
+        touched.update(state.things if indirect and CAMPAIGN in entry.about else entry.about)
         # What was undone leaves no bump.
         if entry.command != "undo" and not view.timeline.voided_by(entry.number):
             yield state, touched
@@ -100,16 +102,16 @@ def _charted(
     view: View, state: State, things: Iterable[int]
 ) -> Iterator[tuple[tuple[int, str], int]]:
     for thing in map(state.things.get, things):
-        for field in KINDS[thing.kind].fields if thing and not thing.void else ():
-            if (
-                thing
-                and field.charted
-                and not field.other
-                and view.sees(thing.id, field.name, state)
-            ):
+        if thing and not thing.void:
+            for field in _charted_fields(thing.kind):
                 value = field.read(thing, state)
-                if isinstance(value, int):
+                if isinstance(value, int) and view.sees(thing.id, field.name, state):
                     yield (thing.id, field.name), value
+
+
+@cache
+def _charted_fields(kind: str) -> list[Field]:
+    return [field for field in KINDS[kind].fields if field.charted and not field.other]
 
 
 def _thin(line: list[Point], most: int) -> list[Point]:

@@ -1,3 +1,4 @@
+import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -54,6 +55,7 @@ class Post(Query):
             return False
         from heatledger.posting.webhook import Unreachable
 
+        gc.enable()  # this process may run for days
         with self._poster(campaign) as poster, suppress(KeyboardInterrupt):
             print("Following the campaign. Ctrl-C stops.", file=out, flush=True)
             while True:
