@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from tempfile import TemporaryDirectory
 from exports import Format
 from ledger.errors import Refused, StorageError
 from ledger.storage.entry import NewerFormat
-from ledger.storage.store import Store
+from ledger.storage.file_checks import check_is_campaign
 from projections.view import View
 
 _SIDE_FILE = re.compile(r"-(wal|shm|journal)\Z", re.IGNORECASE)
@@ -31,9 +32,10 @@ def save(format: Format, view: View, session: int | None, path: Path) -> None:
                     format.write(view, session, out)
             elif format.save:
                 format.save(view, session, draft)
-    except OSError as error:
+    except (OSError, sqlite3.Error) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
         raise StorageError(
-            f"Cannot write {path}: {error.strerror}.\nCheck the name and its folder."
+            f"Cannot write {path}: {cause}.\nCheck the name and its folder."
         ) from None
 
 
@@ -49,8 +51,10 @@ def refuse_campaign(path: Path) -> None:
 
 
 def _is_campaign(path: Path) -> bool:
+    if not path.is_file():
+        return False
     try:
-        Store.open(path).close()
+        check_is_campaign(path.absolute(), str(path))
     except StorageError as error:
         return isinstance(error, NewerFormat)
     return True

@@ -18,7 +18,7 @@ class Markdown:
 
     def escape(self, text: str) -> str:
         """For text that holds no line break and does not begin a line."""
-        return self.special.sub(r"\\\g<0>", text)
+        return self.special.sub(lambda found: f"\\{found[0]}", text)
 
     def lines(self, blocks: Iterable[Block]) -> Iterator[str]:
         """Blank lines part the blocks."""
@@ -62,7 +62,9 @@ class Markdown:
         return rows
 
     def _row(self, spans: Line) -> str:
-        return _OPENS_A_BLOCK.sub(r"\g<0>\\", "".join(map(self.span, spans)).strip())
+        return _OPENS_A_BLOCK.sub(
+            lambda found: f"{found[0]}\\", "".join(map(self.span, spans)).strip()
+        )
 
     def span(self, span: Span) -> str:
         if span.style == "code":  # never users' text

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks import moves
-from heatledger import Refused
+from heatledger import BadUsage, Refused
+from ledger.catalog import parse_command
+from ledger.kit.commands import Create
 from ledger.syntax.words import quote
 from tests.support.players_eyes import (
     PLAYERS_FORMATS,
@@ -25,7 +27,17 @@ NIGHT = Path(__file__).with_name("night.play").read_text("utf-8").splitlines()
 
 
 def marked(line):
-    return re.sub(r'"[^"]*"', f'"{MARK} words"', line)
+    """Its free text, unless the quotes hold something that has a grammar."""
+    planted = re.sub(r'"[^"]*"', f'"{MARK} words"', line)
+    with suppress(BadUsage):
+        parse_command(planted)
+        return planted
+    return line
+
+
+def with_marked_parts(line):
+    """Capitalised words that name no thing are parts of one, such as the nodes of a program."""
+    return re.sub(r"\b[A-Z][a-z]+\b", rf"\g<0>{MARK}", line)
 
 
 class Schemer:
@@ -35,7 +47,9 @@ class Schemer:
         self.campaign, self.rng = campaign, rng
         self.public, self.secret = [], []
         campaign.batch(moves.setup(["A"]))
-        campaign.batch(f"{marked(line)} --secret" for line in moves.setup([MARK]))
+        for line in moves.setup([MARK]):
+            line = marked(with_marked_parts(line))
+            campaign.do(f"{line} --secret" if isinstance(parse_command(line), Create) else line)
         campaign.do(f'session start "{MARK} title" --secret --note {MARK}')
 
     def attempt(self, line, kept=None):
@@ -52,14 +66,16 @@ class Schemer:
         return f"--note {MARK}note --label {MARK}{self.rng.getrandbits(32)}"
 
     def open_play(self):
-        self.attempt(self.move("A"), self.public)
+        line = self.move("A")
+        if not self.attempt(line, self.public) and "--by" not in line:
+            self.attempt(with_marked_parts(line))
 
     def secret_play(self):
         self.attempt(f"{marked(self.move('A'))} --secret {self.envelope()}", self.secret)
 
     def hidden_play(self):
         if MARK in (line := self.move(MARK)):
-            self.attempt(f"{marked(line)} {self.envelope()}", self.secret)
+            self.attempt(f"{marked(with_marked_parts(line))} {self.envelope()}", self.secret)
 
     def mixed_play(self):
         names = list(re.finditer(r"(?<=[a-z])A\b", line := self.move("A")))
@@ -153,6 +169,25 @@ def test_no_marker_reaches_the_players(campaign, seed):
         for_the_gm = exported(campaign, format, gm=True)
         assert MARK in for_the_gm and live_seed not in for_the_gm
         assert "NyxA" in seen[f"export {format}"]
+
+
+@pytest.mark.parametrize("game", moves.GAMES)
+def test_play_against_hidden_things_names_only_the_characters(campaign, game):
+    rng, actors = random.Random(1), set()
+    campaign.batch(map(with_marked_parts, moves.GAMES[game].setup("A")))
+    for _ in range(40):
+        line = with_marked_parts(moves.GAMES[game].move(rng, "A", campaign.get))
+        with suppress(Refused):
+            events = campaign.do(line.replace(f"{MARK} --guest", " --guest")).events
+            actors |= {event.thing for event in events if event.succeeded() is not None}
+    for thing in list(campaign.history.state.things.values())[1:]:
+        if thing.id not in actors:
+            campaign.batch([f"hide {thing.name}", f"rename {thing.name} {MARK}{thing.id}"])
+
+    log = exported(campaign, "markdown")
+
+    assert MARK not in log + answer(campaign, "replay --players")
+    assert ("run on something hidden" in log) == bool(actors)
 
 
 TRACELESS = [

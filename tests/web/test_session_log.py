@@ -1,0 +1,19 @@
+"""The exported HTML log, in a real browser."""
+
+import pytest
+
+from heatledger.verbs.export import Export
+
+
+@pytest.mark.parametrize("width", [320, 1280])
+def test_the_log_fits_the_screen_and_loads_nothing(browser, table, tmp_path, width):
+    name = "W" * 200
+    table.play(f"session start {name}\ntrack add {name} --max 9\ntrack up {name} 4\nnote {name}")
+    table.campaign.ask(Export(format="html", session=1, output=tmp_path / "log.html"))
+    with browser.new_page(viewport={"width": width, "height": 800}) as page:
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((tmp_path / "log.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.locator(".chart .serie-1 path").bounding_box()["height"] > 50
+        assert requests == [(tmp_path / "log.html").as_uri()]
