@@ -47,7 +47,8 @@ def test_players_get_numbers_and_their_own_part_against_something_hidden(grid_ta
         f"{HACK}\ngrid device Safe --firewall d4 --secret\n{HACK.replace('Door', 'Safe')}"
     )
     found = rows(grid_table.campaign)
-    assert [row["to"] for row in found if "heat" in row["text"].lower()][-2:] == [2, 4]
+    first, second = (row for row in found if row["type"] == "grid.heat_raised")
+    assert (first["to"], second["text"]) == (2, "Heat 2 → 4 of 20.")
     assert "Safe" not in str(found)
 
 
