@@ -38,10 +38,11 @@ class System(Thing):
     def due_at(self, state: State) -> int | None:
         if self.intruders or not self.alert:
             return None
-        since = self.calm_since
+        # A change of the house rule makes no fall due for the time before it.
+        after = max(self.calm_since, state.world.rules_set_at.get("chrome.decay", 0))
         if state.rule("chrome.decay") == "midnight":
-            return since + DAY - time_of_day(since, state.world.start)
-        return since + DAY
+            return after + DAY - time_of_day(after, state.world.start)
+        return after + DAY - (after - self.calm_since) % DAY
 
     def fall_due(self, at: int, state: State) -> Iterable[Event]:
         yield AlertFell(thing=self.id, at=at, to=self.alert - 1)

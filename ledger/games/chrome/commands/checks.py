@@ -116,9 +116,9 @@ class Check(CounterCommand):
 
     def _alert_causes(self) -> dict[str, int]:
         causes = (
-            ("failure", 1, self.result == "failure"),
-            ("Banes", 1, "raise" in self.spend),
+            ("the failure", 1, self.result == "failure"),
+            ("2 Banes", 1, "raise" in self.spend),
             ("noise", 1, self.loud),
-            ("Boons", -1, "lower" in self.spend),
+            ("3 Boons", -1, "lower" in self.spend),
         )
         return {cause: by for cause, by, applies in causes if applies}

@@ -1,7 +1,7 @@
 """Starting and ending a run."""
 
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
 
 from ledger.errors import Refused
 from ledger.games.chrome import consequences, rules
@@ -18,6 +18,13 @@ from ledger.kit.values import Name, Ref
 from ledger.kit.wording import fold
 
 
+def _open_routes(state: State, given: Mapping[str, Any]) -> list[str]:
+    system = state.named(given.get("system", ""))
+    barred = system.barred_routes(state) if isinstance(system, System) else {}
+    known = {rules.DEFAULT_ROUTE, *(hacker.route for hacker in state.all(Hacker))}
+    return sorted(route for route in known if fold(route) not in barred)
+
+
 class Enter(HackerCommand):
     """Start a run on a system that the hacker can reach."""
 
@@ -25,7 +32,9 @@ class Enter(HackerCommand):
     example = 'chrome enter Ines Tower --route "service port"'
 
     system: Annotated[Ref, Arg("The system.", names=System)]
-    route: Annotated[Name, Opt("The way in, which a lockout bars.")] = rules.DEFAULT_ROUTE
+    route: Annotated[Name, Opt("The way in, which a lockout bars.", suggest=_open_routes)] = (
+        rules.DEFAULT_ROUTE
+    )
     structured: Annotated[bool, Opt("Play is in rounds, so checks leave the clock alone.")] = False
 
     def decide(self, turn: Turn) -> Iterator[Event]:

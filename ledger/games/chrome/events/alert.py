@@ -34,7 +34,7 @@ class AlertChanged(Event):
         state.things[self.thing].alert = self.to
 
     def tell(self, say: Wording) -> str:
-        sums = ", ".join(f"{by:+} {cause}" for cause, by in self.causes.items())
+        sums = ", ".join(f"{by:+} for {cause}" for cause, by in self.causes.items())
         called = " A human defender is called." if self.was < rules.HUNTING <= self.to else ""
         return f"{_shift(say.name(self.thing), self.was, self.to)}: {sums}.{called}"
 

@@ -54,6 +54,9 @@ class Traced(Event):
     def starts_afresh(self) -> Collection[str]:
         return self.shows if self.hit is None else ()
 
+    def is_own(self) -> bool:
+        return True
+
 
 class Harmed(Event):
     """With no `source`, the GM set the value."""
@@ -66,7 +69,7 @@ class Harmed(Event):
     noun: ClassVar[str]
 
     def tell(self, say: Wording) -> str:
-        shift = f"{self.noun} {self.was} → {self.to}"
+        shift = f"{self.noun} {'still' if self.was == self.to else f'{self.was} →'} {self.to}"
         if self.source is None:
             return f"{shift}."
         shield = " through the Shield" if self.shielded else ""
@@ -74,6 +77,9 @@ class Harmed(Event):
 
     def starts_afresh(self) -> Collection[str]:
         return () if self.source else self.shows
+
+    def is_own(self) -> bool:
+        return True
 
 
 class Strained(Harmed):

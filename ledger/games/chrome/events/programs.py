@@ -57,6 +57,9 @@ class ProgramUsed(Event):
         words = f"{say.name(self.thing)}'s {self.program.title()} {effect}"
         return words + (f": {self.text}" if self.text else ".")
 
+    def is_own(self) -> bool:
+        return self.program not in ("breaker", "ghost")  # they tell of a Wall, or of Alert
+
 
 class ProgramBurned(Event):
     type: Literal["chrome.program_burned"] = "chrome.program_burned"
@@ -70,6 +73,9 @@ class ProgramBurned(Event):
 
     def tell(self, say: Wording) -> str:
         return f"Biter burns {say.name(self.thing)}'s {self.program.title()}."
+
+    def is_own(self) -> bool:
+        return True
 
 
 class WormSet(Event):

@@ -42,7 +42,8 @@ class RunBegan(Event):
     structured: bool
     layer: int
 
-    shows = resets = (*_RUN, "trace", "located")
+    shows = (*_RUN, "trace", "located")
+    resets = (*shows, "trial", "boon", "bane")
     rule = "A run starts untraced, outside the first layer unless a Worm was left."
     opens_run = True
 
@@ -56,6 +57,9 @@ class RunBegan(Event):
         pace = ", in structured play" if self.structured else ""
         worm = f" A Worm opens the way to layer {self.layer}." if self.layer else ""
         return f"{say.name(self.thing)} starts a run on {say.name(self.system)}{route}{pace}.{worm}"
+
+    def is_own(self) -> bool:
+        return True
 
 
 class RunEnded(Event):
@@ -78,6 +82,9 @@ class RunEnded(Event):
 
     def turning_point(self) -> bool:
         return self.how == "locked-out"
+
+    def is_own(self) -> bool:
+        return True
 
 
 class Checked(Event):
@@ -164,3 +171,6 @@ class Acted(Event):
 
     def succeeded(self) -> bool | None:
         return None if self.opposed is None else self.opposed == "won"
+
+    def is_own(self) -> bool:
+        return True
