@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ledger.errors import Refused
 from ledger.games.grid import consequences, rules
 from ledger.games.grid.events import access, links
-from ledger.games.grid.things import Device, Runner
+from ledger.games.grid.things import Device, Runner, Script
+from ledger.kit.common_events import Edited
 from ledger.kit.events import Event
 from ledger.kit.turn import Turn
 
@@ -50,6 +51,11 @@ def purge_left(runner: Runner, seconds: int, turn: Turn) -> Iterator[Event]:
     yield from consequences.start_purge(runner, seconds, turn.state)
     if not seconds:
         yield from runner.fall_due(turn.now, turn.state)
+
+
+def ram(script: Script, to: int, turn: Turn) -> Iterator[Event]:
+    consequences.refuse_outgrown(script, to, turn.state)
+    yield Edited(thing=script.id, kind=script.kind, attributes={"ram": to})
 
 
 def health(device: Device, to: int, turn: Turn) -> Iterator[Event]:

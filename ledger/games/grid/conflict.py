@@ -65,7 +65,8 @@ def defense_of(device: Device, defender: Test | None, state: State) -> Defense:
     return Defense(defender, [firewall, *dice] if firewall else dice, flat)
 
 
-def refuse_unfit_defender(defender: Runner, attacker: Runner) -> None:
+def refuse_unfit_defender(defender: Runner, attacker: Runner, state: State) -> None:
+    refuse_bricked_deck(defender, state)
     if defender is attacker:
         raise Refused(f"{attacker.name} cannot attack and defend at once.\nName another runner.")
     if defender.link != "connected":

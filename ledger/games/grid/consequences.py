@@ -6,7 +6,7 @@ from typing import Literal
 from ledger.errors import Refused
 from ledger.games.grid import rules
 from ledger.games.grid.events import access, devices, links
-from ledger.games.grid.things import Device, Runner
+from ledger.games.grid.things import Device, Runner, Script
 from ledger.kit.events import Event
 from ledger.kit.state import State
 
@@ -28,6 +28,14 @@ def refuse_purging(runner: Runner | None, state: State) -> None:
             f"{runner.name} is purging, with {runner.purge_left(state)}s to go.\n"
             "`wait` for it, or give it up with `grid connect`."
         )
+
+
+def refuse_outgrown(script: Script, ram: int, state: State) -> None:
+    for device in script.running_on(state):
+        if device.ram_used(state) - script.ram + ram > device.ram:
+            raise Refused(
+                f"{script.name} would not fit in {device.name}'s RAM.\nStop it there first."
+            )
 
 
 def stop_script(device: Device, script: int, state: State) -> Iterator[Event]:
@@ -54,20 +62,33 @@ def _lose_keys(runner: Runner, device: int) -> Event:
     return access.KeysLost(thing=runner.id, device=device, lost=runner.hacked[device], keys=kept)
 
 
-def end_intrusion(runner: Runner, deck: Device | None, state: State) -> Iterator[Event]:
-    yield links.RunnerRebooted(thing=runner.id, purge_lost=runner.link == "purging")
+def _disconnect(runner: Runner, cause: links.RebootCause) -> Event:
+    return links.RunnerRebooted(thing=runner.id, cause=cause, purge_lost=runner.link == "purging")
+
+
+def _lose_access(runner: Runner, deck: Device | None, state: State) -> Iterator[Event]:
     for device in sorted(runner.hacked):
         yield _lose_keys(runner, device)
     yield from _end_effects(runner, state)
     yield from stop_scripts(deck, state)
 
 
+def put_down(runner: Runner, deck: Device | None, state: State) -> Iterator[Event]:
+    """A change of deck ends the intrusion."""
+    yield _disconnect(runner, "new-deck")
+    yield from _lose_access(runner, deck, state)
+
+
 def reboot(runner: Runner | None, device: Device | None, state: State) -> Iterator[Event]:
-    """A runner and their deck go together. Either may stand alone."""
+    """A runner and their deck go together, and either may stand alone. Bricking does the same."""
+    bricked = device and not device.health
     if runner:
-        yield from end_intrusion(runner, device, state)
-    if device:
+        yield _disconnect(runner, "bricked-deck" if bricked else "choice")
+    if device and not bricked:
         yield devices.DeviceRebooted(thing=device.id)
+    if runner:
+        yield from _lose_access(runner, device, state)
+    if device:
         for intruder in state.all(Runner):
             if device.id in intruder.hacked:
                 yield _lose_keys(intruder, device.id)
@@ -84,7 +105,7 @@ def set_health(
     device: Device, health: int, cause: Literal["script", "hazard", "repair", "gm"], state: State
 ) -> Iterator[Event]:
     was, to = device.health, min(max(health, 0), device.full_health)
-    condition = rules.condition(to, device.full_health)
+    condition = rules.condition(to)
     yield devices.HealthChanged(
         thing=device.id, cause=cause, was=was, to=to, of=device.full_health, state=condition
     )

@@ -158,7 +158,7 @@ def _describe_script(script: Script, say: Wording) -> str:
 
 SCRIPT = Kind(
     Script,
-    (Field("ram", lambda script, _: script.ram),),
+    (Field("ram", lambda script, _: script.ram, adjustments.ram),),
     _describe_script,
     lambda script, state: (),
 )

@@ -133,7 +133,7 @@ def _damage_lines(script: Script, attack: Attack, state: State) -> list[Line]:
         return rules.final_damage(script.damage or 0, outcome.net, shielding) if worked else 0
 
     def condition(outcome: Outcome) -> rules.Condition:
-        return rules.condition(max(device.health - damage(outcome), 0), device.full_health)
+        return rules.condition(max(device.health - damage(outcome), 0))
 
     return [
         Line("Deals damage", _reaches(damage, 1)),

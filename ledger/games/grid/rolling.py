@@ -54,11 +54,16 @@ def roll_test(
     )
 
 
-def _roll_bonus(die: BonusDie, thing: int, turn: Turn) -> BonusRolled:
+def _roll_bonus(die: BonusDie, thing: int, turn: Turn, wasted: bool = False) -> BonusRolled:
     face = turn.dice.roll(die.option, die.sides)
-    hits = rules.bonus_hits(face)
     return BonusRolled(
-        thing=thing, role=die.role, script=die.script, sides=die.sides, face=face, hits=hits
+        thing=thing,
+        role=die.role,
+        script=die.script,
+        sides=die.sides,
+        face=face,
+        hits=rules.bonus_hits(face),
+        wasted=wasted or None,
     )
 
 
@@ -72,9 +77,10 @@ def roll_attack(attack: Attack, script: int | None, stated: Stated | None, turn:
     action: Action = "intrude" if script is None else "use"
     test = roll_test(attack.test, action, "roll", turn, device, script, stated)
     events.append(test)
+    success = test.hits is not None
     hot = cold = aggression = 0
     for die in attack.dice:
-        bonus = _roll_bonus(die, runner.id, turn)
+        bonus = _roll_bonus(die, runner.id, turn, wasted=not success and die.role != "cold")
         events.append(bonus)
         if die.role == "cold":
             cold += bonus.hits
@@ -86,12 +92,14 @@ def roll_attack(attack: Attack, script: int | None, stated: Stated | None, turn:
     if attack.defense:
         defense = _roll_defense(attack.defense, device, events, turn)
         net, flat = rules.net_hits(hits, defense), attack.defense.flat or None
-        events.append(
-            HitsNetted(
-                thing=runner.id, device=device, attack=hits, defense=defense, flat=flat, net=net
+        # Cold dice can carry a failed intrusion, but never a failed Script.
+        if hits and (success or script is None):
+            events.append(
+                HitsNetted(
+                    thing=runner.id, device=device, attack=hits, defense=defense, flat=flat, net=net
+                )
             )
-        )
-    return Rolled(events, test.hits is not None, net, aggression, bool(test.complication))
+    return Rolled(events, success, net, aggression, bool(test.complication))
 
 
 def _roll_defense(defense: Defense, device: int, events: list[Event], turn: Turn) -> int:

@@ -8,6 +8,7 @@ COMPLICATION_HEAT = 1
 HARDLINE = 10
 PER_SHARD = -10
 GLITCHED = -10
+GLITCHED_AT = 3
 MOST_HACKED_KEYS = 4
 KEY_NAMES = ("none", "Guest", "User", "Privileged", "Administrator", "Owner")
 PURGE_TIME = 300
@@ -62,7 +63,7 @@ def is_detected(heat: int, threshold: int, already: bool) -> bool:
     return heat > threshold and not already
 
 
-def condition(health: int, full: int) -> Condition:
+def condition(health: int) -> Condition:
     if health == 0:
         return "bricked"
-    return "glitched" if health <= 3 and health < full else "operational"
+    return "glitched" if health <= GLITCHED_AT else "operational"

@@ -56,7 +56,7 @@ class Device(Thing):
 
     @property
     def condition(self) -> rules.Condition:
-        return rules.condition(self.health, self.full_health)
+        return rules.condition(self.health)
 
     def scripts(self, state: State) -> list[Script]:
         return [state.things[script] for script in self.running]

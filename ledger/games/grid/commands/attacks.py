@@ -85,7 +85,10 @@ class AttackCommand(Command):
         consequences.refuse_bricked(target)
         owner = target.owner(turn.state)
         if owner and owner.link == "purging":
-            raise Refused(f"{target.name} is off the Grid while {owner.name} purges.")
+            raise Refused(
+                f"{target.name} is off the Grid while {owner.name} purges.\n"
+                f"It is back in {owner.purge_left(turn.state)}s."
+            )
         return attacker, target
 
     def _stated(self) -> rolling.Stated | None:
@@ -104,7 +107,7 @@ class AttackCommand(Command):
         test = None
         if self.defender is not None:
             defender = turn.find(self.defender, Runner)
-            refuse_unfit_defender(defender, attacker)
+            refuse_unfit_defender(defender, attacker, turn.state)
             base = defender.coding_test if coding else defender.hacking_test
             test = test_of(defender, base, {}, turn.state)
         return defense_of(device, test, turn.state)
@@ -150,6 +153,9 @@ class Intrude(AttackCommand):
             yield access.KeysGained(
                 thing=runner.id, device=device, by=hacked - held, hacked=hacked, keys=keys
             )
+        elif rolled.net:
+            keys = runner.keys(turn.state, device)
+            yield access.KeysCapped(thing=runner.id, device=device, keys=keys)
         yield from rolling.draw_heat(runner, rolled)
 
 
@@ -222,7 +228,12 @@ def _deal_damage(
     shielding = rules.effective_shielding(device.shielding, penetration)
     final = rules.final_damage(damage, net, shielding)
     yield devices.DamageWorkedOut(
-        thing=device.id, damage=damage, net=net, shielding=shielding, final=final
+        thing=device.id,
+        damage=damage,
+        net=net,
+        shielding=shielding,
+        pierced=device.shielding - shielding,
+        final=final,
     )
     if final:
         yield from consequences.set_health(device, device.health - final, "script", turn.state)

@@ -41,7 +41,9 @@ class Load(ScriptCommand):
     def decide(self, turn: Turn) -> Iterator[Event]:
         device, script = self._find(turn)
         if script.id in device.loaded:
-            raise Refused(f"{script.name} is already loaded on {device.name}.")
+            raise Refused(
+                f"{script.name} is already loaded on {device.name}.\n`grid start` runs it."
+            )
         yield devices.ScriptLoaded(thing=device.id, script=script.id)
 
 

@@ -78,12 +78,16 @@ class AddRunner(Create):
 
     def after_edit(self, old: Runner, new: Runner, turn: Turn) -> Iterator[Event]:
         if old.deck != new.deck:
-            yield from consequences.end_intrusion(new, old.own_deck(turn.state), turn.state)
+            yield from consequences.put_down(new, old.own_deck(turn.state), turn.state)
 
 
 def _refuse_unfit_deck(deck: Device, state: State) -> None:
     if owner := deck.owner(state):
-        raise Refused(f"{deck.name} is already {owner.name}'s deck.\nA deck has one runner.")
+        first = f"`restore` {owner.name}, then " if owner.retired else ""
+        raise Refused(
+            f"{deck.name} is already {owner.name}'s deck.\n"
+            f"To free it, {first}`edit` {owner.name} with --deck none."
+        )
     consequences.refuse_bricked(deck)
 
 
@@ -119,9 +123,8 @@ class AddScript(Create):
             )
         if self.damage is not None and not self.aggression:
             raise Refused("Only an Aggressive Script deals damage.\nAdd --aggression DIE.")
-        for device in old.running_on(turn.state) if old else ():
-            if old and device.ram_used(turn.state) - old.ram + self.ram > device.ram:
-                raise Refused(f"It would not fit in {device.name}'s RAM.\nStop it there first.")
+        if old:
+            consequences.refuse_outgrown(old, self.ram, turn.state)
         return super().attributes(turn, old)
 
 
@@ -137,7 +140,7 @@ class Equip(Command):
     def decide(self, turn: Turn) -> Iterator[Event]:
         runner, deck = turn.find(self.runner, Runner), turn.find(self.device, Device)
         _refuse_unfit_deck(deck, turn.state)
-        yield from consequences.end_intrusion(runner, runner.own_deck(turn.state), turn.state)
+        yield from consequences.put_down(runner, runner.own_deck(turn.state), turn.state)
         yield DeckEquipped(thing=runner.id, deck=deck.id)
 
 

@@ -62,7 +62,7 @@ class Connect(Command):
         runner = turn.find(self.runner, Runner)
         consequences.refuse_bricked_deck(runner, turn.state)
         if runner.link == "connected":
-            raise Refused(f"{runner.name} is already connected.")
+            raise Refused(f"{runner.name} is already connected.\n`grid reboot` disconnects.")
         yield links.Connected(thing=runner.id, purge_lost=runner.link == "purging")
 
 

@@ -39,6 +39,15 @@ class KeysGained(KeysEvent):
         return f"{self._holding(say)}."
 
 
+class KeysCapped(KeysEvent):
+    type: Literal["grid.keys_capped"] = "grid.keys_capped"
+
+    joins = True
+
+    def tell(self, say: Wording) -> str:
+        return f"Still {self._holding(say)}: hacking gives no more."
+
+
 class KeysSet(KeysEvent):
     type: Literal["grid.keys_set"] = "grid.keys_set"
     legitimate: int
@@ -56,7 +65,10 @@ class KeysSet(KeysEvent):
                 held.pop(self.device, None)
 
     def tell(self, say: Wording) -> str:
-        return f"{say.name(self.thing)} has {self._holding(say)}, {self.legitimate} legitimate."
+        source = f", {self.legitimate} of them legitimate" if self.legitimate else ", by hacking"
+        if self.keys == self.legitimate:
+            source = ", legitimately" if self.keys else ""
+        return f"{say.name(self.thing)} has {self._holding(say)}{source}."
 
     def starts_afresh(self) -> Collection[str]:
         return () if self.hacked else self.shows
@@ -100,6 +112,9 @@ class HeatRaised(Event):
         cause = "Complication: " if self.cause == "complication" else ""
         return f"{cause}Heat {self.to - self.by} → {self.to} of {self.of}."
 
+    def is_own(self) -> bool:
+        return True
+
 
 class HeatSet(Event):
     type: Literal["grid.heat_set"] = "grid.heat_set"
@@ -136,6 +151,9 @@ class Detected(Event):
         return f"The Watch detects {name}: Heat {self.heat} is past {self.threshold}."
 
     def turning_point(self) -> bool:
+        return True
+
+    def is_own(self) -> bool:
         return True
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from ledger.games.grid.rules import Condition
 from ledger.kit.events import Event, Id
 from ledger.kit.state import State
-from ledger.kit.wording import Wording
+from ledger.kit.wording import Wording, count
 
 if TYPE_CHECKING:
     from ledger.games.grid.things import Device
@@ -80,6 +80,7 @@ class ScriptResolved(Event):
 
     rule = "A Script works on a successful Coding test. An Aggressive one also needs a Net Hit."
     house_rule = "grid.zero-net-hits"
+    joins = True
 
     def tell(self, say: Wording) -> str:
         if not self.worked:
@@ -125,6 +126,7 @@ class DeviceRebooted(Event):
     type: Literal["grid.device_rebooted"] = "grid.device_rebooted"
 
     rule = "A device that reboots sheds all hacked Keys and hostile effects."
+    joins = True
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} reboots."
@@ -135,13 +137,18 @@ class DamageWorkedOut(Event):
     damage: int
     net: int
     shielding: int  # after Penetration
+    pierced: int
     final: int
 
     shows = ("health",)
     rule = "System Damage is the Script's Damage plus Net Hits, less Shielding after Penetration."
 
     def tell(self, say: Wording) -> str:
-        sums = f"Damage {self.damage} + {self.net} net - {self.shielding} Shielding"
+        sums = f"Damage {self.damage} + {count(self.net, 'Net Hit')}"
+        if self.shielding or self.pierced:
+            sums += f" - {self.shielding} Shielding"
+        if self.pierced:
+            sums += f" ({self.pierced} penetrated)"
         return f"{sums}: {self.final} System Damage."
 
 
@@ -154,13 +161,15 @@ class HealthChanged(Event):
     state: Condition
 
     shows = ("health", "state")
-    rule = "Health stays from 0 to full. A damaged device is Glitched at 3 to 1, and Bricked at 0."
+    rule = "Health stays from 0 to full. A device is Glitched at 3 to 1, and Bricked at 0."
 
     def apply(self, state: State) -> None:
         state.things[self.thing].health = self.to
 
     def tell(self, say: Wording) -> str:
         verb = {"repair": " is repaired", "hazard": " meets a hazard"}.get(self.cause, "")
+        if self.was == self.to:
+            return f"{say.name(self.thing)}'s Health stays at {self.to} of {self.of}."
         health = f"Health {self.was} → {self.to} of {self.of}"
         return f"{say.name(self.thing)}{verb}: {health}, {self.state.title()}."
 
@@ -169,3 +178,6 @@ class HealthChanged(Event):
 
     def starts_afresh(self) -> Collection[str]:
         return self.shows if self.to == self.of or self.cause == "gm" else ()
+
+    def is_own(self) -> bool:
+        return True

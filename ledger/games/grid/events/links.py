@@ -10,7 +10,14 @@ from ledger.kit.wording import Wording
 if TYPE_CHECKING:
     from ledger.games.grid.things import Runner
 
+RebootCause = Literal["choice", "new-deck", "bricked-deck"]
+
 _LINK = ("link", "purge-left")
+_REBOOTS: dict[RebootCause, str] = {
+    "choice": "reboots",
+    "new-deck": "drops off the Grid to change decks",
+    "bricked-deck": "is thrown off the Grid",
+}
 
 
 class IntrusionBegan(Event):
@@ -24,6 +31,9 @@ class IntrusionBegan(Event):
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} begins an intrusion."
+
+    def is_own(self) -> bool:
+        return True
 
 
 class Connected(Event):
@@ -41,9 +51,13 @@ class Connected(Event):
         lost = " The purge is given up." if self.purge_lost else ""
         return f"{say.name(self.thing)} connects to the Grid.{lost}"
 
+    def is_own(self) -> bool:
+        return True
+
 
 class RunnerRebooted(Event):
     type: Literal["grid.runner_rebooted"] = "grid.runner_rebooted"
+    cause: RebootCause
     purge_lost: bool = False
 
     shows = resets = _LINK
@@ -56,7 +70,10 @@ class RunnerRebooted(Event):
 
     def tell(self, say: Wording) -> str:
         lost = " The purge is interrupted." if self.purge_lost else ""
-        return f"{say.name(self.thing)} reboots.{lost}"
+        return f"{say.name(self.thing)} {_REBOOTS[self.cause]}.{lost}"
+
+    def is_own(self) -> bool:
+        return True
 
 
 class DeckEquipped(Event):
@@ -83,6 +100,9 @@ class PurgeStarted(Event):
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} is purging until {say.clock(self.ends)}."
+
+    def is_own(self) -> bool:
+        return True
 
 
 class PurgeFinished(Timed):

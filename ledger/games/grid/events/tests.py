@@ -46,6 +46,9 @@ class Tested(Event):
     def succeeded(self) -> bool:
         return self.hits is not None
 
+    def is_own(self) -> bool:
+        return True
+
 
 class BonusRolled(Event):
     """`thing` is the runner for the attacker's dice, and the device for the defender's."""
@@ -56,13 +59,20 @@ class BonusRolled(Event):
     sides: int
     face: int
     hits: int
+    wasted: Literal[True] | None = None  # a Hot die on a failure
 
     rule = "A Bonus Die gives (face - 1) // 2 Hits. Hot dice count on a success, Cold dice always."
     joins = True
 
     def tell(self, say: Wording) -> str:
         source = self.role.title() if self.script is None else say.name(self.script)
-        return f"{source} d{self.sides} shows {self.face}: {count(self.hits, 'Hit')}."
+        hits = count(self.hits, "Hit")
+        if self.wasted and self.hits:
+            hits += ", for Heat only" if self.role == "aggression" else ", lost with the test"
+        return f"{source} d{self.sides} shows {self.face}: {hits}."
+
+    def is_own(self) -> bool:
+        return self.script is None
 
 
 class HitsNetted(Event):
@@ -76,5 +86,8 @@ class HitsNetted(Event):
     rule = "Net Hits are the attacker's Hits less the defender's, the Firewall's and the Scripts'."
 
     def tell(self, say: Wording) -> str:
-        flat = f" ({self.flat} of it flat, from Scripts)" if self.flat else ""
-        return f"Attack {self.attack}, defense {self.defense}{flat}: {count(self.net, 'Net Hit')}."
+        net = count(self.net, "Net Hit") if self.net else "nothing gets through"
+        if not self.defense:
+            return f"{net}."
+        flat = f" ({self.flat} flat, from Scripts)" if self.flat else ""
+        return f"Attack {self.attack}, defense {self.defense}{flat}: {net}."
