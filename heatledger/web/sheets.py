@@ -89,7 +89,7 @@ def entry(campaign: Campaign, query: Query) -> str:
         passage=passage,
         line=line_of(step),
         stands=number > 1 and not passage.void and step.command not in CORRECTIONS,
-        secret=step.secret and number not in view.state.world.revealed_entries,
+        secret=view.state.world.keeps_secret(number, step.secret),
     )
 
 
