@@ -76,15 +76,18 @@ def _replay(view: View, first: int, last: int) -> Iterator[_Moment]:
     state = view.timeline.history.state_at(first - 1)
     yield state, state.things
     indirect = any(f.ticks or f.house_rule for kind in KINDS for f in _charted_fields(kind))
+    revised = view.timeline.revised(first, last).latest
+    wrong = {number for number, step in revised.items() if step.change in ("replaced", "dropped")}
     touched: set[int] = set()
     for entry in view.timeline.entries(first, last):
         advance(state, entry)
-        touched.update(state.things if indirect and CAMPAIGN in entry.about else entry.about)
-        # What was undone leaves no bump.
-        if entry.command != "undo" and not view.timeline.voided_by(entry.number):
-            yield state, touched
-            touched = set()
-    yield state, touched
+        # What was taken back leaves no bump.
+        if entry.number not in wrong and not view.timeline.voided_by(entry.number):
+            touched.update(state.things if indirect and CAMPAIGN in entry.about else entry.about)
+            if entry.command != "undo":
+                yield state, touched
+                touched = set()
+    yield state, state.things
 
 
 def _samples(view: View, first: int, last: int, points: int) -> Iterator[_Moment]:

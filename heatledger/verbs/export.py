@@ -47,7 +47,7 @@ class Export(Query):
     example = "export html --session 1 -o session-1.html"
     leaves_the_ledger = True
 
-    format: Annotated[FormatName, Arg("What to write.")]
+    format: Annotated[FormatName, Arg(f"One of {', '.join(format_names())}.", "FORMAT")]
     output: Annotated[
         _Path | None, Opt("The file or folder. Default: standard output.", "PATH", short="o")
     ] = None

@@ -147,6 +147,10 @@ def test_a_series_has_each_change_and_no_undone_one(table, campaign):
     assert values(campaign)[0] == {"Doom": [0, 3, 1, 1]}
 
 
+def test_a_corrected_die_leaves_no_false_peak(night):
+    assert values(night)[0]["Nyx"] == [0, 2, 7, 9, 14, 19, 22, 22]
+
+
 def test_a_thinned_series_keeps_its_peak_and_a_long_one_is_sampled(table, campaign):
     wobble = "track up Doom\ntrack down Doom\n" * 1300
     table.play(f"track add Doom\n{wobble}track up Doom 50\ntrack down Doom 43\n{wobble}")
