@@ -51,8 +51,9 @@ class Scene:
 
     @property
     def secret(self) -> bool:
-        world = self.view.state.world
-        return not self.view.players and world.keeps_secret(self.entry.number, self.entry.secret)
+        return not self.view.players and self.view.keeps_secret(
+            self.entry.number, self.entry.secret
+        )
 
     @property
     def changes(self) -> list[Change]:

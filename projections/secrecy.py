@@ -215,6 +215,8 @@ class Censor:
             if not all(shift.other is None or view.sees(shift.other) for shift in event.shifts):
                 return True
             fields = [shift.field for shift in event.shifts]
+            if any(KINDS[event.kind].field(field).gm_only for field in fields):
+                return True
         elif isinstance(event, table.Adjusted):
             fields = [event.field]
         return any(view.hides(thing, field) or (thing, field) in unseen for field in fields)

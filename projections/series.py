@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from ledger.corrections.events import Undone
 from ledger.kit.game import KINDS, Field
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
@@ -78,15 +79,15 @@ def _replay(view: View, first: int, last: int) -> Iterator[_Moment]:
     indirect = any(f.ticks or f.house_rule for kind in KINDS for f in _charted_fields(kind))
     revised = view.timeline.revised(first, last).latest
     wrong = {number for number, step in revised.items() if step.change in ("replaced", "dropped")}
-    touched: set[int] = set()
     for entry in view.timeline.entries(first, last):
+        things = state.things if indirect and CAMPAIGN in entry.about else entry.about
+        before = dict(_charted(view, state, things))
         advance(state, entry)
         # What was taken back leaves no bump.
-        if entry.number not in wrong and not view.timeline.voided_by(entry.number):
-            touched.update(state.things if indirect and CAMPAIGN in entry.about else entry.about)
-            if entry.command != "undo":
-                yield state, touched
-                touched = set()
+        undoes = any(isinstance(e, Undone) and e.entry >= first for e in entry.events[:1])
+        if not (undoes or entry.number in wrong or view.timeline.voided_by(entry.number)):
+            after = _charted(view, state, things)
+            yield state, [key[0] for key, value in after if before.get(key) != value]
     yield state, state.things
 
 

@@ -50,7 +50,8 @@ def tell(events: Iterable[Event], say: Wording) -> list[str]:
     lines: list[str] = []
     for event in events:
         sentence = event.tell(say)
-        if event.joins and lines and sentence:
+        # A line that ends in someone's own words may lack a full stop.
+        if event.joins and lines and sentence and lines[-1].endswith("."):
             lines[-1] += f" {sentence}"
         elif sentence:
             lines.append(sentence)

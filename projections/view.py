@@ -51,6 +51,10 @@ class View:
         """`state` is the moment of the value, if that is not the view's last."""
         return True
 
+    def keeps_secret(self, number: int, marked: bool) -> bool:
+        """Whether an entry is secret. `marked` is how it was written."""
+        return self.state.world.keeps_secret(number, marked)
+
     def hides(self, thing: int, field: str = "*") -> bool:
         """Whether `hide` covers that field, or one that it follows from. `*` is any field."""
         return False
@@ -137,6 +141,9 @@ class PlayersView(View):
             other.hidden or not set(known.follows_company).isdisjoint(other.hidden_fields)
             for other in map(self.now.things.__getitem__, company)
         )
+
+    def keeps_secret(self, number: int, marked: bool) -> bool:
+        return self.now.world.keeps_secret(number, marked)
 
     def hides(self, thing: int, field: str = "*") -> bool:
         now: Thing = self.now.things[thing]

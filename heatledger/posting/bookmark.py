@@ -1,14 +1,11 @@
 """How far one campaign is posted to one webhook. It is no cache, and no part of the campaign."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_state_path
-
+from heatledger.state_folder import state_folder
 from ledger.errors import Refused, StorageError
 from ledger.storage.entry import GENESIS
 
@@ -37,7 +34,7 @@ class Bookmark:
 @contextmanager
 def holding_bookmark(campaign: str, webhook: str) -> Iterator[Bookmark]:
     """SQLite gives each move in one step, and a lock that ends with the process."""
-    folder = Path(os.environ.get("HEATLEDGER_STATE") or user_state_path("heatledger"))
+    folder = state_folder()
     file = folder / f"posted-{campaign[:16]}-{webhook[:16]}.sqlite"
     try:
         folder.mkdir(parents=True, exist_ok=True)
