@@ -36,7 +36,7 @@ def dispute(view: View, number: int) -> Dispute:
         raise Refused(f"There is no dispute {number} to show.\n{hint}")
     ruling = next((event.ruling for _, event in said if isinstance(event, DisputeSettled)), None)
     entry = timeline.entry(opened.entry)
-    state = timeline.history.state_at(entry.number - 1)
+    state = view.as_shown(timeline.history.state_at(entry.number - 1))
     portion = view.portion(entry)
     events = portion.events if portion.level != "secret" else ()
     passage = next(story(view, entry.number, entry.number), None)

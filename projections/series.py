@@ -1,5 +1,6 @@
 """The values of charted fields over time."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -77,17 +78,21 @@ def _replay(view: View, first: int, last: int) -> Iterator[_Moment]:
     state = view.timeline.history.state_at(first - 1)
     yield state, state.things
     indirect = any(f.ticks or f.house_rule for kind in KINDS for f in _charted_fields(kind))
-    revised = view.timeline.revised(first, last).latest
-    wrong = {number for number, step in revised.items() if step.change in ("replaced", "dropped")}
+    revised = view.timeline.revised(first, last)
+    put_off: defaultdict[int, list[int]] = defaultdict(list)
     for entry in view.timeline.entries(first, last):
         things = state.things if indirect and CAMPAIGN in entry.about else entry.about
         before = dict(_charted(view, state, things))
         advance(state, entry)
-        # What was taken back leaves no bump.
+        after = _charted(view, state, things)
+        moved = [key[0] for key, value in after if before.get(key) != value]
+        # What was taken back leaves no bump: its things are read once it is corrected.
+        revision = revised.latest.get(entry.number)
         undoes = any(isinstance(e, Undone) and e.entry >= first for e in entry.events[:1])
-        if not (undoes or entry.number in wrong or view.timeline.voided_by(entry.number)):
-            after = _charted(view, state, things)
-            yield state, [key[0] for key, value in after if before.get(key) != value]
+        if revision and revision.change in ("replaced", "dropped"):
+            put_off[revised.by[entry.number]] += moved
+        elif not undoes and not view.timeline.voided_by(entry.number):
+            yield state, moved + put_off.pop(entry.number, [])
     yield state, state.things
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from ledger.errors import Refused
 from ledger.kit.game import KINDS, Field
 from ledger.kit.state import State, T, unknown_name
-from ledger.kit.things import Thing
+from ledger.kit.things import CAMPAIGN, Thing
 from ledger.kit.wording import fold
 from ledger.storage.entry import Step
 from ledger.timeline import Timeline
@@ -44,7 +44,7 @@ class View:
         return self.timeline.resolve(ref)
 
     def as_shown(self, state: State) -> State:
-        """An earlier state, with the names that the viewer may know."""
+        """An earlier state, as far as the viewer may know it."""
         return state
 
     def sees(self, thing: int, field: str | None = None, state: State | None = None) -> bool:
@@ -115,15 +115,23 @@ class PlayersView(View):
         )
 
     def as_shown(self, state: State) -> State:
-        """A thing that was hidden then goes by today's name: its old one may be a secret."""
+        """A thing that was hidden then goes by today's name, since its old one may be a secret.
+        Today's word on secret entries holds too."""
         if state is self.now:
             return state
-        renamed = {
+        today = self.now.world
+        shown = {
             id: replace(thing, name=self.now.name(id))
             for id, thing in state.things.items()
             if thing.hidden and thing.name != self.now.name(id)
         }
-        return State((state.things | renamed).values(), state.book) if renamed else state
+        if today.hidden_entries or today.revealed_entries or state.world.revealed_entries:
+            shown[CAMPAIGN] = replace(
+                state.world,
+                hidden_entries=today.hidden_entries,
+                revealed_entries=today.revealed_entries,
+            )
+        return State((state.things | shown).values(), state.book) if shown else state
 
     def sees(self, thing: int, field: str | None = None, state: State | None = None) -> bool:
         now: Thing | None = self.now.things.get(thing)

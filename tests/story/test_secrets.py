@@ -198,3 +198,18 @@ def test_a_hidden_name_is_unknown_and_never_suggested(campaign):
     for name in ("Vault", "Vaults"):
         with pytest.raises(Refused, match="`status` lists what there is"):
             campaign.status(name, players=True)
+
+
+def test_a_node_that_is_hidden_later_leaves_earlier_states_too(table, campaign, export):
+    table.play("""
+        nodes runner Kat
+        nodes program Relay --alert 3 --interception 2
+        nodes node Relay Gate --vigilance 7 --threat 2 --critical
+        nodes node Relay Backdoor --vigilance 7 --threat 2 --label node
+        session start
+        nodes begin Kat Relay --label begun
+        session end
+    """)
+    assert "Backdoor" in export("markdown", session=1)
+    table.play("hide --entry node")
+    assert "Backdoor" not in export("markdown") + read(campaign, "status --at begun")
