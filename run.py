@@ -24,6 +24,8 @@ if sys.version_info < (3, 11):  # noqa: UP036
 if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
     sys.exit(__doc__)
 requirement, module = TASKS[sys.argv[1]]
+if sys.argv[1:] == ["demo"] and (HERE / "demo.campaign").exists():
+    module = ["heatledger", "-c", "demo.campaign", "status"]
 if not PYTHON.exists():
     venv.create(HERE / ".venv", with_pip=True)
 for words in (["pip", "install", "--quiet", "--editable", requirement], [*module, *sys.argv[2:]]):
