@@ -29,6 +29,7 @@ from ledger.errors import BadUsage, HeatledgerError, Refused, StorageError
 from ledger.games.chrome import commands as chrome
 from ledger.games.dice import commands as dice
 from ledger.games.grid import commands as grid
+from ledger.games.nodes import commands as nodes
 from ledger.games.slice import commands as slicing
 from ledger.games.table import commands as table
 from ledger.games.trackers import commands as trackers
@@ -85,6 +86,7 @@ __all__ = [
     "dice",
     "grid",
     "import_archive",
+    "nodes",
     "slicing",
     "table",
     "trackers",

@@ -1,4 +1,4 @@
-"""The command reference, made from the forms: `python -m heatledger.reference > docs/commands.md`."""
+"""The command reference, made from the forms."""
 
 import inspect
 import sys

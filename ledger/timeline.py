@@ -65,7 +65,7 @@ class Timeline:
             for entry in self.entries(first, last):
                 if entry.id == short_id:
                     return entry.number
-        way_out = did_you_mean(word, self.history.marks("label ")).strip() or "`log` lists them."
+        way_out = did_you_mean(word, self.history.marks("label")).strip() or "`log` lists them."
         raise Refused(f"No entry has the label or id {word[:80]!r}.\n{way_out}")
 
     def refuse_taken_label(self, label: str, by_other_than: int = 0) -> None:
@@ -99,7 +99,7 @@ class Timeline:
         """For each retcon and reroll that stands, oldest first: its entry, and where it cut in."""
         return sorted(
             (number, int(start))
-            for start, numbers in self.history.marks("rewrite ").items()
+            for start, numbers in self.history.marks("rewrite").items()
             for number in numbers
             if number <= self.last and not self.voided_by(number)
         )

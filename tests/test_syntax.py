@@ -180,7 +180,9 @@ def test_durations(text, seconds):
     assert parse_duration(text) == seconds
 
 
-@pytest.mark.parametrize("text", ["5", "h", "1.5h", "1,5h", "-5m", "0s", "5min", "1h30", "9999w"])
+@pytest.mark.parametrize(
+    "text", ["5", "h", "1.5h", "1,5h", "-5m", "0s", "5min", "1h30", "1 2h", "9999w"]
+)
 def test_what_is_no_duration_is_refused(text):
     with pytest.raises(BadUsage, match="duration"):
         catalog.parse(["wait", text])

@@ -7,7 +7,7 @@ from os.path import expanduser
 import click
 
 from heatledger.campaign import Campaign
-from heatledger.receipt import Receipt, Reply, to_json
+from heatledger.receipt import Receipt
 from heatledger.shell.help import help_on, wants_help
 from heatledger.shell.memory import Memory
 from heatledger.shell.offers import takes_a_path
@@ -114,15 +114,9 @@ class Session:
     def _play(self, play: Play, as_json: bool) -> None:
         if play.file == "-":
             raise BadUsage("The shell is reading standard input.\nName a file.")
-        with progress_bars():
-            results: list[Receipt | Reply] = self.campaign.play(play.file, play.quiet)
+        play.run_on(self.campaign, as_json)
         with self.campaign.reading():
             self.memory = Memory.recalled(self.campaign.timeline())
-        if as_json:
-            click.echo(to_json([result.data() for result in results]))
-        elif not play.quiet:
-            for result in results:
-                show(result)
 
 
 def _at_home(form: Form) -> Form:

@@ -1,6 +1,5 @@
 """Telling arguments from options in a line that may be shortened or unfinished."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,10 +7,8 @@ from typing import Any
 from ledger.errors import UnknownCommand
 from ledger.kit.forms import Form
 from ledger.kit.params import Param
-from ledger.syntax.parse import grammar_of
+from ledger.syntax.parse import grammar_of, option_in
 from ledger.syntax.words import Quoted
-
-_OPTION = re.compile(r"(?:(?:--|[–—])([^\W\d_][^\s=]*)|-([^\W\d_]))(=.*)?", re.DOTALL)
 
 
 @dataclass
@@ -32,23 +29,23 @@ def sort_words(form: type[Form], words: Sequence[str]) -> Sorted:
     grammar, found = grammar_of(form), Sorted()
     stream = iter(words)
     for word in stream:
-        option = None if type(word) is Quoted else _OPTION.fullmatch(word)
+        option = option_in(word)
         if word == "--" and type(word) is not Quoted:
             found.loose += map(Quoted, stream)
         elif option is None:
             (found.options if found.unknown and grammar.rest else found.loose).append(word)
         else:
-            key = (f"--{option[1]}" if option[1] else f"-{option[2]}").lower()
+            key, inline = option
             param = grammar.options.get(key)
             if not param and key != "--json" and not grammar.rest:
                 param = _option_begun(form, key)
                 found.written_out |= param is not None
             found.unknown |= param is None and key != "--json"
             in_full = f"--{param.name}" if param and key != f"--no-{param.name}" else key
-            found.options.append(in_full + (option[3] or ""))
+            found.options.append(in_full if inline is None else f"{in_full}={inline}")
             if param:
-                found.given[param.field] = True if param.is_flag else (option[3] or "")[1:]
-                for _ in range(0 if param.is_flag else param.declared.width - bool(option[3])):
+                found.given[param.field] = True if param.is_flag else inline or ""
+                for _ in range(0 if param.is_flag else param.declared.width - (inline is not None)):
                     if (value := next(stream, None)) is None:
                         found.awaited = param
                         break

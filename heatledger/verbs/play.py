@@ -20,10 +20,13 @@ class Play(Program):
 
     def main(self, location: str | None, as_json: bool) -> None:
         with Campaign.open(location) as campaign:
-            with progress_bars():
-                results = campaign.play(self.file, self.quiet)
-            if as_json:
-                click.echo(to_json([result.data() for result in results]))
-            elif not self.quiet:
-                for result in results:
-                    show(result)
+            self.run_on(campaign, as_json)
+
+    def run_on(self, campaign: Campaign, as_json: bool) -> None:
+        with progress_bars():
+            results = campaign.play(self.file, self.quiet)
+        if as_json:
+            click.echo(to_json([result.data() for result in results]))
+        elif not self.quiet:
+            for result in results:
+                show(result)

@@ -71,7 +71,9 @@ class Rerolled(Rewritten):
 
     def tell(self, say: Wording) -> str:
         outcome = (
-            "the first try is better and stands" if self.first_stands else "the new try stands"
+            "the new try is no better, so the first stands"
+            if self.first_stands
+            else "the new try stands"
         )
         return f"Entry {say.entry(self.entry)} is rerolled: {outcome}."
 

@@ -9,11 +9,11 @@ DAY = 86_400
 WEEK = 7 * DAY
 
 _UNITS = {"w": WEEK, "d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
-_PART = re.compile(r"(\d{1,12})([wdhms])")
+_PART = re.compile(r" ?(\d{1,12}) ?([wdhms])")
 
 
 def parse_duration(text: str) -> int:
-    compact = "".join(text.lower().split())
+    compact = " ".join(text.lower().split())
     if not compact or _PART.sub("", compact):
         raise ValueError("write a duration such as 90s, 5m, 2h, 3d, 1w or 1d2h")
     return sum(int(amount) * _UNITS[unit] for amount, unit in _PART.findall(compact))

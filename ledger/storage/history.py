@@ -18,6 +18,8 @@ from ledger.storage.snapshot import thaw
 from ledger.storage.store import Store
 
 R = TypeVar("R")
+Marks = defaultdict[str, dict[str, list[int]]]
+"""Entry numbers by key, filed under the key's first word."""
 
 _PAGE = 256
 _BLOCKS_PER_SAVE = 64
@@ -35,7 +37,7 @@ class History:
         self._staged: list[bytes] = []
         self._stored = 0
         self._loaded = False
-        self._marks: defaultdict[str, list[int]] | None = None
+        self._marks: Marks | None = None
 
     def refresh(self) -> None:
         """Catch up with other writers. Call it before anything else."""
@@ -214,18 +216,19 @@ class History:
 
     def marked(self, key: str) -> list[int]:
         """The entries filed under a label, session, correction or dispute."""
-        return [*self._closed_marks().get(key, ()), *self._open.marks.get(key, ())]
+        closed = self._closed_marks().get(key.partition(" ")[0], {})
+        return [*closed.get(key, ()), *self._open.marks.get(key, ())]
 
-    def marks(self, prefix: str) -> dict[str, list[int]]:
-        keys = [*self._closed_marks(), *self._open.marks]
-        return {
-            key.removeprefix(prefix): self.marked(key) for key in keys if key.startswith(prefix)
-        }
+    def marks(self, family: str) -> dict[str, list[int]]:
+        """All keys with this first word, by the rest of the key."""
+        prefix = f"{family} "
+        keys = [*self._closed_marks().get(family, ()), *self._open.marks]
+        return {key[len(prefix) :]: self.marked(key) for key in keys if key.startswith(prefix)}
 
-    def _closed_marks(self) -> Mapping[str, list[int]]:
+    def _closed_marks(self) -> Marks:
         if self._marks is None:
             blocks = self._healing(lambda: list(self._closed("marks")))
-            self._marks = defaultdict(list)
+            self._marks = defaultdict(dict)
             for block in reversed(blocks):
                 _merge(from_json(block.payload), self._marks)
         return self._marks
@@ -286,6 +289,6 @@ def _fault(expected: int, number: int, row: bytes) -> str:
     return "is out of place: another stands where it should"
 
 
-def _merge(marks: Mapping[str, list[int]], into: defaultdict[str, list[int]]) -> None:
+def _merge(marks: Mapping[str, list[int]], into: Marks) -> None:
     for key, numbers in marks.items():
-        into[key] += numbers
+        into[key.partition(" ")[0]].setdefault(key, []).extend(numbers)

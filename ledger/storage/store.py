@@ -196,6 +196,7 @@ def _kind_of(location: Location) -> type[Store]:
         from ledger.storage.postgres_store import PostgresStore
     except ImportError:
         raise StorageError(
-            "PostgreSQL support is not installed.\nAdd it with: pip install 'heatledger[postgres]'"
+            "PostgreSQL support is not installed.\n"
+            "In Heatledger's folder, run: pip install '.[postgres]'"
         ) from None
     return PostgresStore

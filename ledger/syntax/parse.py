@@ -1,5 +1,6 @@
 """Words to a form."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from ledger.syntax.words import Quoted
 
 # Word processors turn `--` into a dash.
 _DASHES = "-–—"
+_OPTION = re.compile(r"(?:(?:--|[–—])([^\W\d_][^\s=]*)|-([^\W\d_]))(?:=(.*))?", re.DOTALL)
 
 
 class Grammar(NamedTuple):
@@ -76,18 +78,15 @@ def read_values(form: type[Form], words: Sequence[str]) -> tuple[dict[str, Any],
         if word[:1] not in _DASHES or type(word) is Quoted:
             (unclaimed or loose).append(word)
             continue
-        key, inline = word, None
+        key, inline = (word, None) if word in grammar.options else option_in(word) or ("", None)
         param = grammar.options.get(key)
-        if param is None:
-            key, inline = _normal_option(word)
-            param = grammar.options.get(key)
         if param is not None:
             _take_option(form, param, key, inline, stream, values)
-        elif key == "--":
+        elif word == "--":
             (unclaimed or loose).extend(stream)
         elif key == "--json":
             as_json = True
-        elif not _looks_like_option(key):
+        elif not key:
             (unclaimed or loose).append(word)
         elif grammar.rest:
             unclaimed.append(word)
@@ -107,17 +106,10 @@ def read_values(form: type[Form], words: Sequence[str]) -> tuple[dict[str, Any],
     return values, as_json
 
 
-def _normal_option(word: str) -> tuple[str, str | None]:
-    key, equals, inline = word.partition("=")
-    if key[:1] in "–—" and key[1:2].isalpha():
-        key = "--" + key[1:]
-    return key.lower(), inline if equals else None
-
-
-def _looks_like_option(key: str) -> bool:
-    if key.startswith("--"):
-        return key[2:3].isalpha() and " " not in key
-    return len(key) == 2 and key[0] == "-" and key[1].isalpha()
+def option_in(word: str) -> tuple[str, str | None] | None:
+    """The option that a word spells, in its plain form, and any value after `=`."""
+    found = None if type(word) is Quoted else _OPTION.fullmatch(word)
+    return found and ((f"--{found[1]}" if found[1] else f"-{found[2]}").lower(), found[3])
 
 
 def _take_option(
@@ -146,7 +138,7 @@ def _take_option(
 
 def _next_value(form: type[Form], param: Param, stream: Any) -> str:
     word: str | None = next(stream, None)
-    if word is None or (word[:2] == "--" and type(word) is not Quoted and _looks_like_option(word)):
+    if word is None or (word[:2] == "--" and option_in(word)):
         raise BadUsage(f"--{param.name} needs {param.metavar}.\nExample: {form.example}")
     return word
 

@@ -1,0 +1,60 @@
+"""The docs say what the product does."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from heatledger.reference import reference
+
+ROOT = Path(__file__).parents[2]
+DOCS = ROOT / "docs"
+
+
+def blocks(page, language):
+    text = (DOCS / page).read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["tutorial.md", "disputes.md"])
+def test_typed_commands_print_what_the_page_shows(heatledger, page):
+    exchanges = "".join(blocks(page, "console")).split("$ heatledger ")[1:]
+    assert len(exchanges) > 3
+    for exchange in exchanges:
+        line, *shown = exchange.splitlines()
+        done = heatledger(*shlex.split(line), status=int("must reboot" in exchange))
+        pieces = [piece.strip() for text in shown for piece in text.split("…")]
+        printed = done.stdout + done.stderr
+        assert re.search(".*".join(map(re.escape, pieces)), printed, re.DOTALL), printed
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (example,) = blocks("python.md", "python")
+    exec(example, {})
+    assert "0 → 2\n" in capsys.readouterr().out
+
+
+def test_the_command_reference_is_up_to_date():
+    written = (DOCS / "commands.md").read_text(encoding="utf-8")
+    assert written == reference(), "Run: python -m heatledger.reference > docs/commands.md"
+
+
+def test_links_lead_somewhere_and_the_readme_lists_every_page():
+    pages = sorted(DOCS.rglob("*.md"))
+    for page in [ROOT / "README.md", *pages]:
+        prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", prose):
+            assert (page.parent / target).exists(), (page.name, target)
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in pages if page.relative_to(ROOT).as_posix() not in readme] == []
+
+
+def test_the_demo_has_several_sessions_of_every_game_and_is_never_overwritten(heatledger):
+    shown = heatledger("demo").stdout
+    for game in ("The Grid", "The Chrome Market", "Node hacking", "slicing", "Trackers"):
+        assert game in shown
+    assert heatledger("get", "campaign", "session").stdout == "3\n"
+    heatledger("verify")
+    heatledger("demo", status=1)
