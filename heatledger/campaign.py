@@ -187,7 +187,7 @@ class Campaign:
 
     def view(self, at: Ref | None = None, players: bool = False) -> View:
         """Only inside `reading` or `writing`."""
-        return view_of(self.timeline(at), players)
+        return view_of(self.timeline(), players).until(at)
 
     def writing(self, work: Callable[[Scribe], R], several: bool = False) -> R:
         with self.reading():

@@ -63,7 +63,7 @@ class _Verbs(click.Group):
     "-c",
     "--campaign",
     metavar="CAMPAIGN",
-    type=click.Path(),
+    type=click.Path(readable=False),
     help="A campaign file or postgresql:// URL. Default: $HEATLEDGER_CAMPAIGN, else the only "
     "*.campaign file in this folder.",
 )

@@ -8,8 +8,6 @@ from ledger.kit.readings import read_all, shifts
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 
-_NEVER_WOUND_BACK = ("entries", "events")
-
 
 def corrections(state: State, target: State) -> list[Corrected]:
     events = []
@@ -17,13 +15,14 @@ def corrections(state: State, target: State) -> list[Corrected]:
         now: Thing | None = state.things.get(id)
         then: Thing = target.things.get(id) or replace(state.things[id], void=True)
         if now != then and not (now and now.void and then.void):
+            kind = KINDS[then.kind]
             moved = shifts(read_all(now, state), read_all(then, target))
             events.append(
                 Corrected(
                     thing=id,
                     kind=then.kind,
-                    attributes=KINDS[then.kind].dump(then),
-                    shifts=tuple(shift for shift in moved if shift.field not in _NEVER_WOUND_BACK),
+                    attributes=kind.dump(then),
+                    shifts=tuple(shift for shift in moved if not kind.field(shift.field).gm_only),
                 )
             )
     return events

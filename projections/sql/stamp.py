@@ -38,7 +38,7 @@ class Stamp:
         changed = self.outlook.items() ^ other.outlook.items()
         undone = (
             int(entry)
-            for mark in ("undo ", "redo ")
+            for mark in ("undo", "redo")
             for entry, numbers in history.marks(mark).items()
             if any(low < number <= high for number in numbers)
         )
@@ -46,8 +46,8 @@ class Stamp:
         # A retcon or reroll is told beside the entries that it changed, and a dispute's parts
         # are seen together.
         starts = (
-            int(start) if mark == "rewrite " else min(numbers)
-            for mark in ("rewrite ", "dispute ")
+            int(start) if mark == "rewrite" else min(numbers)
+            for mark in ("rewrite", "dispute")
             for start, numbers in history.marks(mark).items()
             if any(first <= number <= high for number in numbers)
         )
