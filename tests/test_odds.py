@@ -181,6 +181,8 @@ def test_it_reads_an_earlier_moment_and_writes_nothing(table):
         ("grid reboot Nyx", "rolls no dice"),
         ("wait 1h", "has no odds"),
         ("status", "no action"),
+        ('""', "empty"),
+        ("chrome check", "known faces"),
         ("2d6", "odds roll 2d6"),
         ("", "needs COMMAND"),
         ("roll 1d1!", "forever"),
@@ -238,6 +240,10 @@ def test_a_long_table_is_gathered_and_still_adds_up(campaign, roll):
     answer = odds(campaign, f"roll {roll}")
     assert len(answer.rows) <= 102
     assert sum(row.values[0] for row in answer.rows) == 1
+
+
+def test_the_action_may_be_quoted(table):
+    assert table.play('odds "roll 2d6 --faces 3"') == table.play("odds roll 2d6 --faces 3")
 
 
 def test_the_table_and_its_json(table):

@@ -119,6 +119,17 @@ def test_a_hidden_value_hides_its_state_and_its_falls(table):
     assert "→ 3" not in told
 
 
+def test_players_read_a_public_fall_beside_a_hidden_one(table):
+    table.play(POLICE + "track add Plot --start 9 --decay 1 --secret\ntrack up Police 5\nwait 1w")
+    told = table.play("log --players")
+    assert "Police decays: 5 → 3, still watched" in told
+    assert told.count("decays") == 1
+
+
+def test_a_retired_tracker_goes_on_falling(table):
+    table.play("track add T --start 3 --decay 1\nretire T\nwait 2d\nrestore T\nexpect T value 1")
+
+
 def test_editing_bounds_pulls_the_value_inside(table):
     table.play(POLICE + "track up Police 6")
     assert "6 → 4, now watched" in table.play("edit Police --max 4")

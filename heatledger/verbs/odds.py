@@ -21,6 +21,7 @@ from ledger.kit.state import State
 from ledger.kit.turn import Turn
 from ledger.storage import snapshot
 from ledger.syntax.parse import read_values
+from ledger.syntax.words import split
 from ledger.timeline import Timeline
 from projections.odds import odds_table
 
@@ -38,10 +39,12 @@ class ShowOdds(Query):
     at: At = None
 
     def answer(self, campaign: Campaign) -> Odds:
-        if not self.command[0].isalpha():
-            dice = " ".join(self.command)[:60]
+        # The action may come in quotes, as it does for `retcon`.
+        typed = split(self.command[0]) if len(self.command) == 1 else self.command
+        if typed and not typed[0].isalpha():
+            dice = " ".join(typed)[:60]
             raise BadUsage(f"odds needs a command.\nFor dice alone: odds roll {dice}")
-        form, words = catalog.choose(self.command)
+        form, words = catalog.choose(typed)
         if not issubclass(form, Command):
             raise BadUsage(f"{form.words} is no action.\nExample: {self.example}")
         game = _odds_module(form)

@@ -26,6 +26,9 @@ class TrackerEvent(Event):
         tracker: Tracker = state.things[self.thing]
         tracker.value, tracker.next_fall = self.to, self.next_fall
 
+    def is_own(self) -> bool:
+        return True
+
     def _outcome(self) -> str:
         change = f"stays at {self.to}" if self.to == self.was else f"{self.was} → {self.to}"
         if self.to != self.was + self.by:
