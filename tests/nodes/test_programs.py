@@ -1,5 +1,7 @@
 import pytest
 
+from heatledger.shell.completion import suggest
+from heatledger.shell.memory import Memory
 from ledger.games.nodes import rules
 from ledger.games.nodes.commands import ShowMap
 
@@ -100,6 +102,21 @@ def test_the_map_prefers_the_runners_inside(table):
     assert graph(table, runner="Kat")["Gate"].captured_by == ["Kat"]
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("nodes capture Kat ", ["Gate", "Trap"]),
+        ("nodes node Relay X --after ", ["Gate", "Trap", "Core"]),
+        ("nodes node Relay X --on ", ["stealthy", "noticed", "hunted", "missed"]),
+    ],
+)
+def test_completion_offers_nodes(table, text, words):
+    table.play("nodes begin Kat Relay")
+    with table.campaign.reading():
+        timeline = table.campaign.timeline()
+    assert [item.word for item in suggest(text, timeline, Memory.recalled(timeline)).items] == words
+
+
 class TestSecrets:
     SECRET = (
         "nodes node Relay Backdoor --vigilance 7 --threat 1 --after Gate --secret --label door "
@@ -138,8 +155,13 @@ class TestSecrets:
             assert word not in seen
 
     def test_a_node_can_be_taken_off_the_map_afterwards(self, table):
-        table.play(f"nodes node Relay Oops {NUMBERS} --label oops\nhide --entry oops")
+        table.play(f"""
+            nodes node Relay Oops {NUMBERS} --label oops
+            nodes begin Kat Relay --label start
+            hide --entry oops
+        """)
         assert "Oops" not in players_read(table)
+        assert "Oops" not in graph(table, players=True, at="start")
 
     def test_a_hidden_runner_is_not_on_the_map(self, table):
         table.play("hide Kat\nnodes begin Kat Relay\nnodes capture Kat Gate --dice 6,6")

@@ -54,7 +54,8 @@ def chart(program: Program, runners: list[Runner], sight: Sight, players: bool) 
 
     shown: dict[int, MapNode] = {}
     for node in program.nodes.values():
-        if players and node.is_secret(state):
+        secret = sight.keeps_secret(node.entry, node.marked)
+        if players and secret:
             continue
         after = [shown[earlier] for earlier in node.after if earlier in shown]
         shown[node.id] = MapNode(
@@ -62,7 +63,7 @@ def chart(program: Program, runners: list[Runner], sight: Sight, players: bool) 
             vigilance=node.vigilance,
             threat=node.threat,
             critical=node.critical,
-            secret=node.is_secret(state),
+            secret=secret,
             entrance=not node.after,
             after=[earlier.name for earlier in after],
             depth=max((earlier.depth + 1 for earlier in after), default=0),
