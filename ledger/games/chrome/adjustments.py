@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from ledger.errors import Refused
 from ledger.games.chrome import consequences, rules
 from ledger.games.chrome.events import countermeasures, programs
-from ledger.games.chrome.events.alert import AlertSet
+from ledger.games.chrome.events.alert import AlertSet, SecuritySet
 from ledger.games.chrome.things import Hacker, System
-from ledger.kit.common_events import Edited
 from ledger.kit.events import Event
 from ledger.kit.turn import Turn
 from ledger.kit.wording import count
@@ -23,7 +22,7 @@ def alert(system: System, to: int, turn: Turn) -> Iterator[Event]:
 def security(system: System, to: int, turn: Turn) -> Iterator[Event]:
     for hacker in map(turn.state.things.__getitem__, system.intruders):
         consequences.refuse_outclassed(hacker.name, hacker.deck, to)
-    yield Edited(thing=system.id, kind=system.kind, attributes={"security": to})
+    yield SecuritySet(thing=system.id, was=system.security, to=to)
 
 
 def inside(hacker: Hacker, to: str, turn: Turn) -> Iterator[Event]:

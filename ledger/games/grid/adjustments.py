@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from ledger.errors import Refused
 from ledger.games.grid import consequences, rules
-from ledger.games.grid.events import access, links
+from ledger.games.grid.events import access, devices, links
 from ledger.games.grid.things import Device, Runner, Script
-from ledger.kit.common_events import Edited
 from ledger.kit.events import Event
 from ledger.kit.turn import Turn
 
@@ -55,7 +54,7 @@ def purge_left(runner: Runner, seconds: int, turn: Turn) -> Iterator[Event]:
 
 def ram(script: Script, to: int, turn: Turn) -> Iterator[Event]:
     consequences.refuse_outgrown(script, to, turn.state)
-    yield Edited(thing=script.id, kind=script.kind, attributes={"ram": to})
+    yield devices.RamCostSet(thing=script.id, was=script.ram, to=to)
 
 
 def health(device: Device, to: int, turn: Turn) -> Iterator[Event]:

@@ -1,4 +1,4 @@
-"""What happens to a system: its Alert, its intruders and its barred routes."""
+"""What happens to a system: its Alert, Security, intruders and barred routes."""
 
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Literal
@@ -73,6 +73,21 @@ class AlertFell(Timed):
 
     def starts_afresh(self) -> Collection[str]:
         return () if self.to else self.shows
+
+
+class SecuritySet(Event):
+    type: Literal["chrome.security_set"] = "chrome.security_set"
+    was: int
+    to: int
+
+    shows = resets = ("security",)
+    rule = "The GM's word."
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].security = self.to
+
+    def tell(self, say: Wording) -> str:
+        return f"Security {self.was} → {self.to}."
 
 
 class IntrudersChanged(Event):

@@ -122,7 +122,7 @@ class AddScript(Create):
                 "Add --passive."
             )
         if self.damage is not None and not self.aggression:
-            raise Refused("Only an Aggressive Script deals damage.\nAdd --aggression DIE.")
+            raise Refused("Only an Aggressive Script has --damage.\nAdd --aggression DIE.")
         if old:
             consequences.refuse_outgrown(old, self.ram, turn.state)
         return super().attributes(turn, old)

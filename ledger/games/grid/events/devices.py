@@ -72,6 +72,21 @@ class ScriptStopped(RamEvent):
         return self._sentence("stops", say)
 
 
+class RamCostSet(Event):
+    type: Literal["grid.ram_cost_set"] = "grid.ram_cost_set"
+    was: int
+    to: int
+
+    shows = resets = ("ram",)
+    rule = "The GM's word."
+
+    def apply(self, state: State) -> None:
+        state.things[self.thing].ram = self.to
+
+    def tell(self, say: Wording) -> str:
+        return f"RAM {self.was} → {self.to}."
+
+
 class ScriptResolved(Event):
     type: Literal["grid.script_resolved"] = "grid.script_resolved"
     script: Id
