@@ -118,6 +118,7 @@ class Console:
         return render(
             template,
             board=board,
+            state=view.state,
             at=view.timeline.last,
             last=now.last,
             latest=version_of(now),

@@ -53,7 +53,7 @@ def control_for(param: Param, state: State, entered: list[str], folded: bool) ->
         widget = "pairs"
     elif declared.width > 1 or declared.rest:
         options = ()
-    elif declared.names:
+    elif is_picked(param):
         things = (thing for kind in kinds_named(param) for thing in state.all(kind))
         retired_too = declared.names is Thing
         options = [t.name for t in things if retired_too or not t.retired or t.name in entered]
@@ -91,13 +91,19 @@ def _shown(param: Param, value: Any) -> str:
     return value if isinstance(value, str) else param.spelling.show(value)
 
 
+def is_picked(param: Param) -> bool:
+    """It names a thing from a list. An option for any kind of thing may take other names too."""
+    names = param.declared.names
+    return names is not None and (param.positional or names is not Thing)
+
+
 def _is_paired(param: Param) -> bool:
     """It gives a text to some of its choices, so each choice gets a box."""
     return param.declared.width == 2 and param.declared.many and bool(param.choices)
 
 
 def _is_ticked(param: Param) -> bool:
-    return bool(param.choices or _small_range(param) or param.declared.names)
+    return bool(param.choices or _small_range(param) or is_picked(param))
 
 
 def values_of(params: Sequence[Param], entered: Entered) -> dict[str, Any]:

@@ -12,11 +12,16 @@ from starlette.responses import FileResponse, Response
 from exports import format_called
 from heatledger.campaign import Campaign
 from heatledger.verbs.export import Export
+from ledger.errors import Refused
 
 
 def download(campaign: Campaign, format: str, session: str, gm: bool) -> Response:
     export = Export.model_validate({"format": format, "session": session or None, "gm": gm})
     kind = format_called(export.format)
+    if kind.gm_only and not gm:
+        raise Refused(
+            f"{format} is a whole archive.\nTick “Include secrets”, and keep it to yourself."
+        )
     title = re.findall(r"\w+", campaign.view().state.world.title.lower()[:60]) or ["campaign"]
     parts = [*title, *([f"session-{export.session}"] if session else []), *(["gm"] if gm else [])]
     with ExitStack() as stack:

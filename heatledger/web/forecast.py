@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from heatledger.campaign import Campaign
 from heatledger.shell.offers import offers
 from heatledger.verbs.odds import ShowOdds
-from heatledger.web.controls import words_of
+from heatledger.web.controls import is_picked, words_of
 from heatledger.web.forms import FilledForm
 from heatledger.web.pages import render
 from heatledger.web.possible import example_of, options_named
@@ -57,7 +57,7 @@ def forecast(campaign: Campaign, filled: FilledForm) -> Forecast:
 def _suggestions(filled: FilledForm) -> dict[str, list[str]]:
     found = {}
     for param in filled.params:
-        if not param.declared.names and not param.choices:
+        if not is_picked(param) and not param.choices:
             with suppress(Refused):
                 offered = offers(filled.form, param, filled.given, filled.timeline)[:_SUGGESTIONS]
                 found[param.field] = [o.typed if param.declared.many else o.word for o in offered]

@@ -49,7 +49,10 @@ class FilledForm:
             return None
         params = borrowed_options(self.form, [named], self.timeline)
         if self.form is Reroll:
-            return _Borrowed(subject, params, {}, line_of(standing_step(self.timeline, named)))
+            step = standing_step(self.timeline, named)
+            rolled = {die.name for die in step.dice}
+            blank: Entered = {param.field: [] for param in params if param.name in rolled}
+            return _Borrowed(subject, params, blank, line_of(step))
         state = self.timeline.state()
         thing = state.find(named, Thing)
         if isinstance(thing, World):
@@ -127,8 +130,6 @@ class FilledForm:
         def folded(param: Param) -> bool:
             if param.required or param.positional or param.field in self.entered:
                 return False
-            if param.declared.faces:
-                return not self._borrowed
             return param not in shown and param.field != "secret"
 
         controls = [

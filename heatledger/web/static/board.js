@@ -20,7 +20,7 @@ export const refresh = latestOnly(async () => {
   const fresh = await look(`board?${wanted}&unless=${unless}`);
   if (!fresh) return;
   drawnFor = wanted;
-  const shown = cards.dataset.latest;
+  const shown = seen();
   const before = new Map(footers().map((footer) => [footer.dataset.actions, footer]));
   const focused = document.activeElement;
   patchPage(fresh.text);
@@ -30,7 +30,7 @@ export const refresh = latestOnly(async () => {
     if (old && old !== footer) footer.replaceWith(old);
   }
   if (document.activeElement === document.body) twinOf(focused)?.focus({ preventScroll: true });
-  if (cards.dataset.latest !== shown) document.getElementById("answer").replaceChildren();
+  if (seen() !== shown) document.getElementById("answer").replaceChildren();
   timeline.max = cards.dataset.last;
   showMoment();
   askAboutCards();
