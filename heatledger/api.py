@@ -30,6 +30,7 @@ from ledger.games.chrome import commands as chrome
 from ledger.games.dice import commands as dice
 from ledger.games.grid import commands as grid
 from ledger.games.nodes import commands as nodes
+from ledger.games.nodes.chart import MapNode, NodeMap
 from ledger.games.slice import commands as slicing
 from ledger.games.table import commands as table
 from ledger.games.trackers import commands as trackers
@@ -56,6 +57,8 @@ __all__ = [
     "Get",
     "HeatledgerError",
     "Log",
+    "MapNode",
+    "NodeMap",
     "Odds",
     "OpenDispute",
     "Passage",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from ledger.kit.game import GAMES, KINDS, Row, Tone, Value
+from ledger.kit.game import GAME_OF, GAMES, KINDS, Row, Tone, Value
 from ledger.kit.readings import read_all
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
@@ -102,7 +102,7 @@ def card(view: View, thing: Thing, state: State) -> Card:
         name=view.name(thing.id),
         kind=thing.kind,
         noun=thing.noun,
-        game=next(game.title for game in GAMES if any(each is kind for each in game.kinds)),
+        game=GAME_OF[thing.kind].title,
         description=description(view, thing),
         hidden=thing.hidden and not view.players,
         retired=thing.retired,

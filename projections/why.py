@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ledger.kit.events import EVENTS, Event, Timed, things_in
+from ledger.all_events import all_events
+from ledger.kit.events import Event, Timed, things_in
 from ledger.kit.game import Value
 from ledger.kit.readings import read
 from ledger.kit.state import State
@@ -102,7 +103,7 @@ class _Trail:
         also = "" if self._other is None else f"+{self._other}"
         words = [
             f"{self._thing}/{name}{also if '*' not in event.shows else ''}"
-            for name, event in EVENTS.items()
+            for name, event in all_events().items()
             if not self._sources.isdisjoint(event.shows)
         ]
         if self._field.house_rule:

@@ -15,7 +15,8 @@ Id = Annotated[int, _THING_ID]
 """A field that holds another thing's id. Indexes and the players' view find it by this mark."""
 
 EVERY_FIELD = ("*",)
-EVENTS: dict[str, type["Event"]] = {}
+DEFINED: dict[str, type["Event"]] = {}
+"""The events imported so far, by name."""
 
 
 class Event(BaseModel):
@@ -42,7 +43,7 @@ class Event(BaseModel):
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         if isinstance(name := cls.model_fields["type"].default, str):
-            EVENTS[name] = cls
+            DEFINED[name] = cls
 
     def apply(self, state: State) -> None:
         """Assign what the event says. No arithmetic, and no failure."""

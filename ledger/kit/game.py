@@ -1,8 +1,9 @@
 """How a game describes itself to the ledger."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pydantic import TypeAdapter
@@ -66,7 +67,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
-    """A sort of thing."""
+    """How a sort of thing reads. A game defines one for each in its `fields` module."""
 
     thing: type[Thing]
     fields: Sequence[Field]
@@ -74,15 +75,14 @@ class Kind:
     """What it was created with, in a few words."""
     rows: Callable[[Any, "State"], Iterable[Row]]
 
-    @cached_property
-    def adapter(self) -> TypeAdapter[list[Thing]]:
-        return TypeAdapter(list[self.thing])  # type: ignore[name-defined]
+    def __post_init__(self) -> None:
+        _DESCRIBED[self.thing.kind] = self
 
     def build(self, attributes: dict[str, Any]) -> Thing:
-        return self.adapter.validate_python([attributes])[0]
+        return adapter_of(self.thing.kind).validate_python([attributes])[0]
 
     def dump(self, thing: Thing) -> dict[str, Any]:
-        attributes: dict[str, Any] = self.adapter.dump_python([thing], mode="json")[0]
+        attributes: dict[str, Any] = adapter_of(thing.kind).dump_python([thing], mode="json")[0]
         return attributes
 
     def field(self, name: str) -> Field:
@@ -100,19 +100,47 @@ class HouseRule(NamedTuple):
 
 
 class Game(NamedTuple):
+    """Its `events`, `fields` and `commands` modules are imported only when they are needed."""
+
     title: str
-    package: str  # its `commands` module is imported when one of its verbs is typed
+    package: str
     verbs: Sequence[str]  # the first words of its commands
-    kinds: Sequence[Kind] = ()
+    things: Sequence[type[Thing]] = ()
     house_rules: Sequence[HouseRule] = ()
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return [KINDS[thing.kind] for thing in self.things]
+
+
+class _Kinds(Mapping[str, Kind]):
+    def __getitem__(self, kind: str) -> Kind:
+        if kind not in _DESCRIBED:
+            import_module(f"{GAME_OF[kind].package}.fields")
+        return _DESCRIBED[kind]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(GAME_OF)
+
+    def __len__(self) -> int:
+        return len(GAME_OF)
 
 
 GAMES: list[Game] = []
-KINDS: dict[str, Kind] = {}
+GAME_OF: dict[str, Game] = {}
+"""By kind of thing."""
+KINDS: Mapping[str, Kind] = _Kinds()
 HOUSE_RULES: dict[str, HouseRule] = {}
+_DESCRIBED: dict[str, Kind] = {}
 
 
 def register(game: Game) -> None:
     GAMES.append(game)
-    KINDS.update((kind.thing.kind, kind) for kind in game.kinds)
+    GAME_OF.update((thing.kind, game) for thing in game.things)
     HOUSE_RULES.update((rule.key, rule) for rule in game.house_rules)
+
+
+@cache
+def adapter_of(kind: str) -> TypeAdapter[list[Thing]]:
+    thing = next(thing for thing in GAME_OF[kind].things if thing.kind == kind)
+    return TypeAdapter(list[thing])  # type: ignore[valid-type]

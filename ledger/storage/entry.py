@@ -11,12 +11,10 @@ from typing import Annotated, Any, Literal, TypeVar, cast
 from pydantic import Field, GetPydanticSchema, TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
-import ledger.corrections.events
-import ledger.fair_dice
-import ledger.games  # noqa: F401
+from ledger.all_events import all_events
 from ledger.errors import StorageError
 from ledger.kit.dice import Die
-from ledger.kit.events import EVENTS, Event
+from ledger.kit.events import Event
 from ledger.kit.state import State
 
 FORMAT = 1
@@ -32,7 +30,7 @@ _BODY = slice(_DIGEST.stop + len(_MIDDLE), -1)
 
 
 def _any_event(_: Any, handler: Any) -> Any:
-    union = reduce(or_, (EVENTS[name] for name in sorted(EVENTS)))
+    union = reduce(or_, all_events().values())
     return handler.generate_schema(Annotated[union, Field(discriminator="type")])
 
 

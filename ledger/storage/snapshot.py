@@ -5,7 +5,7 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
-from ledger.kit.game import KINDS
+from ledger.kit.game import adapter_of
 from ledger.kit.state import Book, State
 from ledger.kit.things import Thing
 
@@ -21,7 +21,7 @@ def freeze(state: State) -> bytes:
     for thing in state.things.values():
         by_kind[thing.kind].append(thing)
     lines = (
-        b"%s %s" % (kind.encode(), KINDS[kind].adapter.dump_json(things))
+        b"%s %s" % (kind.encode(), adapter_of(kind).dump_json(things))
         for kind, things in by_kind.items()
     )
     return b"\n".join([_book().dump_json(state.book), *lines])
@@ -32,7 +32,7 @@ def thaw(frozen: bytes) -> State:
     things: list[Thing] = []
     for line in lines:
         kind, _, listed = line.partition(b" ")
-        things += KINDS[kind.decode()].adapter.validate_json(listed)
+        things += adapter_of(kind.decode()).validate_json(listed)
     return State(things, _book().validate_json(book))
 
 

@@ -1,6 +1,6 @@
 """The Chrome Market: runs through a system's layers while its Alert climbs."""
 
-from ledger.games.chrome.fields import HACKER, SYSTEM
+from ledger.games.chrome.things import Hacker, System
 from ledger.kit.game import Game, HouseRule, register
 
 register(
@@ -8,7 +8,7 @@ register(
         title="The Chrome Market",
         package=__name__,
         verbs=("chrome",),
-        kinds=(HACKER, SYSTEM),
+        things=(Hacker, System),
         house_rules=(
             HouseRule(
                 "chrome.decay",

@@ -3,7 +3,6 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from ledger.games.chrome import rules
-from ledger.games.chrome.events.alert import AlertFell
 from ledger.games.chrome.rules import Countermeasure, Deck, Link, Program, SystemType
 from ledger.kit.events import Event
 from ledger.kit.gametime import DAY, time_of_day
@@ -45,6 +44,8 @@ class System(Thing):
         return after + DAY - (after - self.calm_since) % DAY
 
     def fall_due(self, at: int, state: State) -> Iterable[Event]:
+        from ledger.games.chrome.events.alert import AlertFell
+
         yield AlertFell(thing=self.id, at=at, to=self.alert - 1)
 
 

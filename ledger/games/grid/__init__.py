@@ -1,6 +1,6 @@
 """The Grid: intrusion, Heat, Keys, Scripts and devices."""
 
-from ledger.games.grid.fields import DEVICE, RUNNER, SCRIPT
+from ledger.games.grid.things import Device, Runner, Script
 from ledger.kit.game import Game, HouseRule, register
 
 register(
@@ -8,7 +8,7 @@ register(
         title="The Grid",
         package=__name__,
         verbs=("grid",),
-        kinds=(RUNNER, DEVICE, SCRIPT),
+        things=(Runner, Device, Script),
         house_rules=(
             HouseRule(
                 "grid.purge",

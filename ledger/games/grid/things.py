@@ -3,7 +3,6 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from ledger.games.grid import rules
-from ledger.games.grid.events.links import PurgeFinished
 from ledger.kit.events import Event
 from ledger.kit.state import State
 from ledger.kit.things import Thing
@@ -131,5 +130,7 @@ class Runner(Thing):
         return self.purge_ends
 
     def fall_due(self, at: int, state: State) -> Iterable[Event]:
+        from ledger.games.grid.events.links import PurgeFinished
+
         cleared = self.heat if state.rule("grid.purge") == "all" else self.intrusion_heat
         yield PurgeFinished(thing=self.id, at=at, was=self.heat, to=self.heat - cleared)

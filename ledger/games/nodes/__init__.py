@@ -1,6 +1,6 @@
 """Node hacking: programs as graphs, Suspicion, Alert and Interception."""
 
-from ledger.games.nodes.fields import PROGRAM, RUNNER
+from ledger.games.nodes.things import Program, Runner
 from ledger.kit.game import Game, HouseRule, register
 
 register(
@@ -8,7 +8,7 @@ register(
         title="Node hacking",
         package=__name__,
         verbs=("nodes",),
-        kinds=(RUNNER, PROGRAM),
+        things=(Runner, Program),
         house_rules=(
             HouseRule(
                 "nodes.alert-bonus",

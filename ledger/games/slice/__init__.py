@@ -1,6 +1,6 @@
 """Slicing for Savage Worlds: five steps, cards, tokens and alerts."""
 
-from ledger.games.slice.fields import HOST, SLICER
+from ledger.games.slice.things import Host, Slicer
 from ledger.kit.game import Game, HouseRule, register
 
 register(
@@ -8,7 +8,7 @@ register(
         title="Savage Worlds slicing",
         package=__name__,
         verbs=("slice",),
-        kinds=(SLICER, HOST),
+        things=(Slicer, Host),
         house_rules=(
             HouseRule(
                 "slice.wipe",

@@ -15,7 +15,7 @@ from ledger.kit.commands import Command, Create, refuse_taken
 from ledger.kit.common_events import Edited
 from ledger.kit.events import Event
 from ledger.kit.forms import FORMS
-from ledger.kit.game import GAMES, Field, Game, Value
+from ledger.kit.game import GAME_OF, GAMES, Field, Game, Value
 from ledger.kit.params import Arg, Opt, params_of
 from ledger.kit.readings import field_of, read
 from ledger.kit.things import CAMPAIGN, Thing, World
@@ -179,8 +179,8 @@ class Edit(Command):
 
 
 def creator_of(thing: Thing) -> type[Create]:
-    games = (game for game in GAMES if any(kind.thing is type(thing) for kind in game.kinds))
-    return next(creator for creator in _creators(games) if creator.creates is type(thing))
+    creators = _creators([GAME_OF[thing.kind]])
+    return next(creator for creator in creators if creator.creates is type(thing))
 
 
 def _creators(games: Iterable[Game]) -> list[type[Create]]:
