@@ -54,9 +54,6 @@ class Traced(Event):
     def starts_afresh(self) -> Collection[str]:
         return self.shows if self.hit is None else ()
 
-    def is_own(self) -> bool:
-        return True
-
 
 class Harmed(Event):
     """With no `source`, the GM set the value."""
@@ -77,9 +74,6 @@ class Harmed(Event):
 
     def starts_afresh(self) -> Collection[str]:
         return () if self.source else self.shows
-
-    def is_own(self) -> bool:
-        return True
 
 
 class Strained(Harmed):

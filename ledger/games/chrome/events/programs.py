@@ -21,6 +21,8 @@ _EFFECTS: dict[Program, str] = {
     "worm": "digs in",
     "crasher": "shuts its mark down for {rounds}",
 }
+_TELLTALES = ("breaker", "ghost")
+"""Their use gives away a Wall, or a rise of Alert."""
 
 
 class ProgramsLoaded(Event):
@@ -58,7 +60,7 @@ class ProgramUsed(Event):
         return words + (f": {self.text}" if self.text else ".")
 
     def is_own(self) -> bool:
-        return self.program not in ("breaker", "ghost")  # they tell of a Wall, or of Alert
+        return self.text is None and self.program not in _TELLTALES
 
 
 class ProgramBurned(Event):
@@ -73,9 +75,6 @@ class ProgramBurned(Event):
 
     def tell(self, say: Wording) -> str:
         return f"Biter burns {say.name(self.thing)}'s {self.program.title()}."
-
-    def is_own(self) -> bool:
-        return True
 
 
 class WormSet(Event):

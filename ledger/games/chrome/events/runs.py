@@ -58,9 +58,6 @@ class RunBegan(Event):
         worm = f" A Worm opens the way to layer {self.layer}." if self.layer else ""
         return f"{say.name(self.thing)} starts a run on {say.name(self.system)}{route}{pace}.{worm}"
 
-    def is_own(self) -> bool:
-        return True
-
 
 class RunEnded(Event):
     type: Literal["chrome.run_ended"] = "chrome.run_ended"
@@ -173,4 +170,4 @@ class Acted(Event):
         return None if self.opposed is None else self.opposed == "won"
 
     def is_own(self) -> bool:
-        return True
+        return self.text is None

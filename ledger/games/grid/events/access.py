@@ -112,9 +112,6 @@ class HeatRaised(Event):
         cause = "Complication: " if self.cause == "complication" else ""
         return f"{cause}Heat {self.to - self.by} → {self.to} of {self.of}."
 
-    def is_own(self) -> bool:
-        return True
-
 
 class HeatSet(Event):
     type: Literal["grid.heat_set"] = "grid.heat_set"
@@ -151,9 +148,6 @@ class Detected(Event):
         return f"The Watch detects {name}: Heat {self.heat} is past {self.threshold}."
 
     def turning_point(self) -> bool:
-        return True
-
-    def is_own(self) -> bool:
         return True
 
 

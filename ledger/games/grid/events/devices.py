@@ -193,6 +193,3 @@ class HealthChanged(Event):
 
     def starts_afresh(self) -> Collection[str]:
         return self.shows if self.to == self.of or self.cause == "gm" else ()
-
-    def is_own(self) -> bool:
-        return True

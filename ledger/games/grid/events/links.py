@@ -32,9 +32,6 @@ class IntrusionBegan(Event):
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} begins an intrusion."
 
-    def is_own(self) -> bool:
-        return True
-
 
 class Connected(Event):
     type: Literal["grid.connected"] = "grid.connected"
@@ -50,9 +47,6 @@ class Connected(Event):
     def tell(self, say: Wording) -> str:
         lost = " The purge is given up." if self.purge_lost else ""
         return f"{say.name(self.thing)} connects to the Grid.{lost}"
-
-    def is_own(self) -> bool:
-        return True
 
 
 class RunnerRebooted(Event):
@@ -71,9 +65,6 @@ class RunnerRebooted(Event):
     def tell(self, say: Wording) -> str:
         lost = " The purge is interrupted." if self.purge_lost else ""
         return f"{say.name(self.thing)} {_REBOOTS[self.cause]}.{lost}"
-
-    def is_own(self) -> bool:
-        return True
 
 
 class DeckEquipped(Event):
@@ -100,9 +91,6 @@ class PurgeStarted(Event):
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} is purging until {say.clock(self.ends)}."
-
-    def is_own(self) -> bool:
-        return True
 
 
 class PurgeFinished(Timed):
