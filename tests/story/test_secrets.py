@@ -202,7 +202,7 @@ def test_a_hidden_name_is_unknown_and_never_suggested(campaign):
 
 def test_a_node_that_is_hidden_later_leaves_earlier_states_too(table, campaign, export):
     table.play("""
-        nodes runner Kat
+        nodes runner Kat --capture 1 --alert-bonus 2 --focus 1
         nodes program Relay --alert 3 --interception 2
         nodes node Relay Gate --vigilance 7 --threat 2 --critical
         nodes node Relay Backdoor --vigilance 7 --threat 2 --label node
