@@ -6,6 +6,7 @@ goes wherever the file is copied, moved or synced.
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -14,13 +15,14 @@ from weakref import finalize
 from ledger.errors import StorageError
 from ledger.storage import file_checks
 from ledger.storage.entry import FORMAT
-from ledger.storage.recorders import Row, sqlite_streams
+from ledger.storage.recorders import Row, SQLiteStreams
 from ledger.storage.store import LOCK_WAIT, Shelved, Store, already_exists
 
 STREAM = "campaign"
 PAGE_SIZE = 4096
 
 _CACHE_WAIT = 0.2
+_LEFT_FREE = 0.15  # of the time that a commit took
 # REPLACE deletes without firing a delete trigger, so inserts are held to the next free number.
 _TRIGGERS = {
     "no_update": "UPDATE ON stored_events",
@@ -42,6 +44,7 @@ class FileStore(Store):
         self.path, self.is_draft = path, is_draft
         self._opened = path.stat()
         self._rescue: str | None = None
+        self._leave_free_until = 0.0
         self._connection = sqlite3.connect(
             file_checks.uri(path, "mode=rw"),
             uri=True,
@@ -52,8 +55,8 @@ class FileStore(Store):
         self._connection.text_factory = bytes
         self._close = finalize(self, self._connection.close)
         self._close.atexit = False
-        self._entries = sqlite_streams(self._connection, "stored_events")
-        self._caches = sqlite_streams(self._connection, "caches")
+        self._entries = SQLiteStreams(self._connection, "stored_events")
+        self._caches = SQLiteStreams(self._connection, "caches")
 
     @classmethod
     def _open(cls, location: str) -> "FileStore":
@@ -179,13 +182,20 @@ class FileStore(Store):
             raise self._displaced(self._rescued())
         if self._connection.in_transaction:
             return False
+        if (pause := self._leave_free_until - time.monotonic()) > 0:
+            time.sleep(pause)
         # A file that was copied over this one may pass SQLite's own test for stale pages.
         self._connection.execute("PRAGMA shrink_memory")
         self._connection.execute("BEGIN IMMEDIATE")
         return True
 
     def _commit(self) -> None:
-        self._connection.commit()
+        """SQLite has no queue: those who wait only get in if they find the file free."""
+        if self._connection.in_transaction:
+            started = time.monotonic()
+            self._connection.commit()
+            now = time.monotonic()
+            self._leave_free_until = now + min((now - started) * _LEFT_FREE, _CACHE_WAIT)
 
     def _rollback(self) -> None:
         with suppress(sqlite3.Error):

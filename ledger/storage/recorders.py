@@ -66,11 +66,22 @@ class _LentSQLite(SQLiteDatastore):
         pass
 
 
-def sqlite_streams(connection: sqlite3.Connection, table: str) -> Streams:
-    datastore = _LentSQLite(connection)
-    # The application recorder's table suits long rows, and the other inserts many at once.
-    create = SQLiteApplicationRecorder(datastore, table).create_table
-    return Streams(SQLiteAggregateRecorder(datastore, table), create)
+class SQLiteStreams(Streams):
+    def __init__(self, connection: sqlite3.Connection, table: str) -> None:
+        datastore = _LentSQLite(connection)
+        # The application recorder's table suits long rows, and the other inserts many at once.
+        create = SQLiteApplicationRecorder(datastore, table).create_table
+        super().__init__(SQLiteAggregateRecorder(datastore, table), create)
+        self._connection = connection
+        self._page = (
+            "SELECT CAST(originator_version AS INTEGER), ifnull(CAST(state AS BLOB), x'') "
+            f"FROM {table} WHERE originator_id = ? AND originator_version > ? "
+            "ORDER BY originator_version LIMIT ?"
+        )
+
+    def forwards(self, stream: str, after: int, limit: int) -> list[Row]:
+        """Replay reads every row, and the recorder's object for each would double the time."""
+        return self._connection.execute(self._page, (stream, after, limit)).fetchall()
 
 
 def postgres_streams(connection: "Connection[Any]", schema: str, table: str) -> Streams:
