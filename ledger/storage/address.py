@@ -15,7 +15,7 @@ _URL = re.compile(
     rf"""postgres(?:ql)?://
     (?: (?P<user> [^:@/?]* ) (?: :[^@/?]* )? @ )?
     (?P<database> {_HOST} (?: ,{_HOST} )* (?: /[^:@?&=]* )? )
-    (?: \? (?P<query> [^@]* ) )?""",
+    (?: \? (?P<query> [^@?]* ) )?""",
     re.VERBOSE,
 )
 _SHOWN = ("host=", "port=", "dbname=", "service=")
@@ -27,6 +27,8 @@ class Address:
         if not found or not url.isprintable():
             raise malformed()
         parameters = [each for each in (found["query"] or "").split("&") if each]
+        if any(each.count("=") != 1 for each in parameters):
+            raise malformed()
         names = [each for each in parameters if each.startswith("campaign=")]
         others = [each for each in parameters if each not in names]
         self.campaign = unquote(names[0].partition("=")[2]) if names else DEFAULT_CAMPAIGN
@@ -51,5 +53,5 @@ def malformed() -> BadUsage:
     return BadUsage(
         "That is not a PostgreSQL URL that can be read, or it has an unknown parameter.\n"
         "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE?campaign=NAME, "
-        "with any @ / ? & % inside a part as %40 %2F %3F %26 %25."
+        "with any @ / ? & = % inside a part as %40 %2F %3F %26 %3D %25."
     )

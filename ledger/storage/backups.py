@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
-from ledger.errors import HeatledgerError
+from ledger.errors import HeatledgerError, Refused
 from ledger.storage.copying import copy, sound_pages
 from ledger.storage.entry import digest_of
 from ledger.storage.file_store import sync_folder
@@ -56,7 +56,8 @@ def _rotate(store: Store, folder: Path) -> None:
         return
     target = folder / _file_name(last)
     if len(earlier) < KEPT or target.exists():
-        copy(store, target, last)
+        with suppress(Refused):  # another writer has just made the same backup
+            copy(store, target, last)
         return
     entries, oldest = earlier[0]
     with closing(Store.open(oldest)) as backup:

@@ -52,3 +52,6 @@ def sound_pages(store: Store, after: int, digest: bytes, last: int) -> Iterator[
         after, digest = after + len(page), digest_of(page[-1])
         yield page
         report("Copying", after, last)
+    # A row whose number is damaged is not counted, and sorts last.
+    if (beyond := store.read(last, 1)) and not sound_rows(digest, [beyond[0][1]]):
+        raise Damaged(last + 1, "does not match its digest")

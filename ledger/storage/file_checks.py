@@ -9,7 +9,6 @@ from ledger.errors import StorageError
 from ledger.storage.entry import FORMAT, NewerFormat
 
 APPLICATION_ID = int.from_bytes(b"Heat")
-WAY_OUT_OF_DAMAGE = "Use a backup, or keep what is sound with `backup FILE --salvage`."
 
 _FIRST_PAGE_IN_JOURNAL = b"\0\0\0\1SQLite format 3\0"
 _COMMITS, _SCHEMA_VERSION, _HEADER = 24, 40, 100

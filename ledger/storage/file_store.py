@@ -260,7 +260,10 @@ class FileStore(Store):
         return self._damaged(str(error).partition("\n")[0])
 
     def _damaged(self, how: str) -> StorageError:
-        return StorageError(f"{self.name} is damaged: {how}.\n{file_checks.WAY_OUT_OF_DAMAGE}")
+        return StorageError(
+            f"{self.name} is damaged: {how}.\n"
+            "Use a backup, or keep what is sound with `backup FILE --salvage`."
+        )
 
 
 def _cause(error: sqlite3.Error) -> int:

@@ -9,6 +9,7 @@ from ledger.storage.recorders import Streams, postgres_streams
 _SCHEMA = "heatledger"
 
 _OWN_TABLES = """
+ALTER TABLE heatledger.stored_events ALTER state SET NOT NULL;
 CREATE TABLE heatledger.caches (
     campaign text, shelf text, number bigint, value bytea NOT NULL,
     PRIMARY KEY (campaign, shelf, number));

@@ -32,7 +32,7 @@ class Streams:
         return _rows(self._recorder.select_events(stream, gt=after, limit=limit))
 
     def backwards(self, stream: str, upto: int | None, limit: int | None) -> list[Row]:
-        upto = _HIGHEST if upto is None else upto
+        upto = _HIGHEST if upto is None else upto  # a bound also leaves out what is no number
         return _rows(self._recorder.select_events(stream, lte=upto, desc=True, limit=limit))
 
     def insert(self, stream: str, first: int, rows: Sequence[bytes]) -> None:
@@ -42,10 +42,10 @@ class Streams:
 
 
 def _rows(found: Sequence[StoredEvent]) -> list[Row]:
-    """SQLite keeps any type in any column. A wrong one gives a row that fails every check."""
+    """SQLite keeps any type in any column. A wrong one gives a row that fails its digest."""
     return [
         (
-            row.originator_version if type(row.originator_version) is int else 0,
+            int(max(row.originator_version, 0)),
             row.state if type(row.state) is bytes else b"",
         )
         for row in found
@@ -74,7 +74,8 @@ class SQLiteStreams(Streams):
         super().__init__(SQLiteAggregateRecorder(datastore, table), create)
         self._connection = connection
         self._page = (
-            "SELECT CAST(originator_version AS INTEGER), ifnull(CAST(state AS BLOB), x'') "
+            "SELECT CAST(originator_version AS INTEGER), ifnull(CASE typeof(originator_version) "
+            "WHEN 'integer' THEN CAST(state AS BLOB) END, x'') "
             f"FROM {table} WHERE originator_id = ? AND originator_version > ? "
             "ORDER BY originator_version LIMIT ?"
         )

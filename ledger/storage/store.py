@@ -59,6 +59,7 @@ class Store(ABC):
         with self._using():
             found = self._entries.forwards(self._stream, after, limit)
             if found and found[-1][0] > self._newest_seen[0]:
+                self._check_same_history()
                 self._newest_seen = found[-1]
         return found
 
@@ -110,14 +111,19 @@ class Store(ABC):
         return next(iter(self._entries.backwards(self._stream, None, 1)), (0, b""))
 
     def _count_if_same_history(self) -> int:
+        newest = self._newest()
+        if newest != self._newest_seen:
+            self._check_same_history()
+        return newest[0]
+
+    def _check_same_history(self) -> None:
         """A row that was chained to another history would damage this one for good."""
-        newest, seen = self._newest(), self._newest_seen
-        if seen[0] and newest != seen and self.read(seen[0] - 1, 1) != [seen]:
+        number, _ = seen = self._newest_seen
+        if number and self._entries.forwards(self._stream, number - 1, 1) != [seen]:
             raise StorageError(
-                f"{self.name} was replaced while it was open: entry {seen[0]} is not what it was.\n"
+                f"{self.name} was replaced while it was open: entry {number} is not what it was.\n"
                 "Nothing was written; open the campaign again."
             )
-        return newest[0]
 
     def _busy(self) -> StorageError:
         return StorageError(

@@ -1,0 +1,202 @@
+import json
+import os
+import random
+import shutil
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+
+from heatledger import Campaign, Refused, StorageError
+from heatledger.verbs.backup import Backup
+from ledger.storage.backups import KEPT
+from tests.support.forging import read_entries, rechain, write_entries
+
+
+def verdict(location):
+    with Campaign.open(location) as campaign:
+        return campaign.run("verify").answer
+
+
+def salvage(path):
+    """The copy is sound, and the original is left as it was."""
+    before, target = path.read_bytes(), path.with_name("salvaged")
+    target.unlink(missing_ok=True)
+    made = Backup(file=str(target), salvage=True).answer_unopened(str(path))
+    assert path.read_bytes() == before
+    assert (verdict(target).entries, verdict(target).seal) == (made.entries, made.seal)
+    return made
+
+
+def play_session(campaign):
+    campaign.do("session start")
+    return campaign.do("session end").number
+
+
+def backups(campaign):
+    return sorted(campaign.history.store.path.parent.glob("*.backups/*"))
+
+
+def test_a_backup_goes_either_way_with_the_same_seal(path, location):
+    with Campaign.open(path) as campaign:
+        there = campaign.ask(Backup(file=location))
+    with Campaign.open(location) as campaign:
+        back = campaign.ask(Backup(file=f"{path}.bak"))
+    assert there.seal == back.seal == verdict(path).seal == verdict(location).seal
+    assert read_entries(f"{path}.bak") == read_entries(path)
+
+
+def test_a_backup_never_overwrites(path):
+    path.with_name("good").write_text("good")
+    path.with_name("link").symlink_to("nowhere")
+    with Campaign.open(path) as campaign:
+        for name in ("good", "link", path.name):
+            for salvaging in (False, True):
+                with pytest.raises(Refused, match="never overwritten"):
+                    campaign.ask(Backup(file=str(path.with_name(name)), salvage=salvaging))
+    assert path.with_name("good").read_text() == "good"
+
+
+def test_a_backup_is_as_private_as_its_campaign(path):
+    path.chmod(0o600)
+    with Campaign.open(path) as campaign:
+        campaign.ask(Backup(file=f"{path}.bak"))
+        play_session(campaign)
+    copies = [path.with_name(f"{path.name}.bak"), *backups(campaign)]
+    assert [stat.S_IMODE(copy.stat().st_mode) for copy in copies] == [0o600, 0o600]
+
+
+def test_a_backup_during_writes_ends_at_a_commit(location, tmp_path, monkeypatch):
+    monkeypatch.setattr("ledger.storage.copying.PAGE", 2)
+    with (
+        Campaign.new(location) as writer,
+        Campaign.open(location) as reader,
+        ThreadPoolExecutor() as threads,
+    ):
+        writing = threads.submit(lambda: [writer.batch(["note x"] * 7) for _ in range(20)])
+        made = [reader.ask(Backup(file=str(tmp_path / f"{n}.bak"))) for n in range(8)]
+        writing.result()
+    assert {verdict(copy.campaign).entries % 7 for copy in made} == {1}
+
+
+def test_a_damaged_campaign_is_only_copied_when_salvaging(path):
+    rows = read_entries(path)
+    write_entries(path, [row.replace(b'"text":"20', b'"text":"21') for row in rows])
+    with Campaign.open(path) as campaign, pytest.raises(StorageError, match="--salvage"):
+        campaign.ask(Backup(file=f"{path}.bak"))
+    assert list(path.parent.iterdir()) == [path]
+    made = salvage(path)
+    assert (made.entries, made.damage) == (19, "Entry 20 does not match its digest.")
+
+
+def test_salvage_stops_before_an_entry_that_chains_but_cannot_be_read(path):
+    rechain(path, lambda entries: entries[9].pop("events"))
+    assert salvage(path).entries == 9
+
+
+def test_salvage_does_not_drop_the_entries_of_a_newer_version(path):
+    rechain(path, lambda entries: entries[9].update(format=2))
+    with pytest.raises(StorageError, match="Upgrade"):
+        salvage(path)
+
+
+def test_salvaging_a_sound_campaign_copies_it_all(path):
+    made = salvage(path)
+    assert (made.entries, made.damage) == (40, None)
+
+
+def test_salvage_needs_no_header_schema_or_index(path):
+    with path.open("r+b") as file:
+        file.write(bytes(4096 * 3))
+    assert salvage(path).entries == 40
+
+
+def test_salvage_keeps_each_short_entry_that_a_truncation_leaves(campaign):
+    campaign.batch(f"note {number}" for number in range(300))
+    campaign.close()
+    path = campaign.history.store.path
+    rows = read_entries(path)
+    for size in (90_001, 65_536, 40_000):
+        os.truncate(path, size)
+        left = path.read_bytes()
+        assert salvage(path).entries == next(n for n, row in enumerate(rows) if row not in left)
+
+
+def test_random_damage_gives_a_sound_copy_or_a_clear_error(path):
+    whole, rng, kept = path.read_bytes(), random.Random(8), set()
+    for _ in range(25):
+        spoilt = bytearray(whole)
+        for page in rng.sample(range(0, len(whole), 4096), 3):
+            start = page + rng.choice([0, rng.randrange(4000)])
+            spoilt[start : start + 64] = rng.randbytes(64)
+        path.write_bytes(spoilt)
+        with suppress(StorageError):
+            kept.add(salvage(path).entries)
+        with suppress(StorageError, Refused), Campaign.open(path) as campaign:
+            campaign.do("note More")
+            campaign.run("verify")
+    assert len(kept) > 5
+
+
+def test_nothing_is_salvaged_from_a_file_that_is_no_campaign(path):
+    path.write_text("Dear diary" * 1000)
+    with pytest.raises(StorageError, match="first entry"):
+        salvage(path)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_the_command_salvages_a_file_that_cannot_be_opened(path, heatledger):
+    os.truncate(path, path.stat().st_size // 2)
+    made = json.loads(heatledger("backup", "saved", "--salvage", "--json").stdout)
+    assert 10 < made["entries"] == verdict(path.with_name("saved")).entries < 40
+    assert "damaged" in made["damage"]
+
+
+def test_session_end_keeps_the_latest_few_backups(campaign, tmp_path):
+    ends = [play_session(campaign) for _ in range(KEPT + 3)]
+    assert sorted(verdict(backup).entries for backup in backups(campaign)) == ends[-KEPT:]
+    assert [path.name for path in tmp_path.glob("*.campaign")] == ["test.campaign"]
+
+
+def test_a_play_file_is_backed_up_once_and_only_after_its_commit(table):
+    with pytest.raises(Refused):
+        table.play("session start\nsession end\nundo\nsession start")
+    table.play("note Nothing ends here")
+    assert backups(table.campaign) == []
+    table.play("session start\nsession end\nsession start\nsession end\nnote After")
+    assert [verdict(backup).entries for backup in backups(table.campaign)] == [7]
+
+
+def test_a_failed_backup_is_a_warning(campaign, tmp_path, heatledger):
+    (tmp_path / "test.campaign.backups").write_text("in the way")
+    campaign.do("session start")
+    assert "no backup was made" in heatledger("session", "end").stderr
+    assert campaign.get("campaign", "entries") == 3
+
+
+def test_damage_never_displaces_a_good_backup(campaign, caplog):
+    for _ in range(KEPT):
+        play_session(campaign)
+    good = {backup: backup.read_bytes() for backup in backups(campaign)}
+    campaign.batch(["note Sound", "session start"])
+    path = campaign.history.store.path
+    write_entries(path, [row.replace(b"Sound", b"Wrong") for row in read_entries(path)])
+    campaign.do("session end")
+    assert "does not match its digest" in caplog.text
+    assert {backup: backup.read_bytes() for backup in backups(campaign)} == good
+
+
+def test_backups_with_entries_that_the_campaign_lacks_are_never_rotated_away(path, tmp_path):
+    older = shutil.copy(path, tmp_path / "older")
+    with Campaign.open(path) as campaign:
+        campaign.do("note Only in the backup")
+        play_session(campaign)
+    [precious] = backups(campaign)
+    before = precious.read_bytes()
+    older.replace(path)
+    with Campaign.open(path) as campaign:
+        for _ in range(KEPT + 2):
+            play_session(campaign)
+    assert precious.read_bytes() == before
+    assert len(backups(campaign)) == KEPT + 1
