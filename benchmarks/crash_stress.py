@@ -115,7 +115,13 @@ def kill_writers(location: str, names: list[str], acknowledged: Path, rng: rando
     ]
     for writer in writers:
         writer.start()
+    acknowledged.touch()
+    before = acknowledged.stat().st_size
     ready.wait(60)
+    # On a slow machine, nearly every kill would otherwise come before the first commit.
+    if rng.random() < 0.7:
+        while acknowledged.stat().st_size == before and all(w.is_alive() for w in writers):
+            time.sleep(0.005)
     for writer in writers:
         time.sleep(rng.uniform(0, 0.1))
         writer.kill()

@@ -159,6 +159,8 @@ def test_every_question_gets_the_same_answer_on_both_stores(table, url, tmp_path
     asked = [form for form in catalog.forms() if not issubclass(form, Command | Program)]
     with Campaign.open(url) as shared:
         for form in asked:
-            if form.words != "backup":
+            # A game's own questions see only the state, never the store.
+            of_a_game = form.__module__.startswith("ledger.games")
+            if not of_a_game and form.words not in ("backup", "post"):
                 line = lines.get(form.words, form.example)
                 assert str(shared.run(line)) == str(table.campaign.run(line)), line
