@@ -41,7 +41,7 @@ def notes(campaign):
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     monkeypatch.delitem(sys.modules, "ledger.storage.postgres_store", raising=False)
-    with pytest.raises(StorageError, match=r"pip install 'heatledger\[postgres\]'"):
+    with pytest.raises(StorageError, match=r"pip install '\.\[postgres\]'"):
         Campaign.open("postgresql:///games")
 
 
