@@ -24,8 +24,8 @@ SHELVES: tuple[Shelf, ...] = ("state", "marks", "mentions")
 
 LAYOUT = 1
 """Raised whenever the same entries would give other cached values."""
-BLOCK_ENTRIES = 256
-BLOCK_BYTES = 256 * 1024
+BLOCK_ENTRIES = 512
+BLOCK_BYTES = 512 * 1024
 
 _MARKED = {"undo", "redo", "retcon", "reroll", "dispute open", "dispute settle"}
 
