@@ -161,6 +161,7 @@ class _Audit(History):
         for row, claim in zip(page, claims, strict=True):
             entry = self._decide_again(claim, row)
             rows.close(self.state, entry)
+            self._recent.append(entry)
             self._index(entry, row)
             for _, _, _, by, draw in claim.dice:
                 if by == "table":

@@ -49,7 +49,7 @@ class OpenBlock:
         self.marks: defaultdict[str, list[int]] = defaultdict(list)
         self._ids: list[str] = []
         self._things: set[int] = set()
-        self._events: set[tuple[int, str]] = set()
+        self._events: dict[tuple[int, str], None] = {}  # a set that keeps its order
         self._bytes = 0
         self._session = 0
 
@@ -58,7 +58,7 @@ class OpenBlock:
         self._ids.append(entry.id)
         self._things.update(entry.about)
         for event in entry.events:
-            self._events.add((event.thing, event.type))
+            self._events[event.thing, event.type] = None
         if entry.label:
             self.marks[f"label {fold(entry.label)}"].append(entry.number)
         if entry.session:
@@ -85,7 +85,7 @@ class OpenBlock:
 
     def mentions(self) -> bytes:
         """Words to search for: short ids, thing ids, and `thing/event.type`."""
-        events = sorted([f"{thing}/{kind}" for thing, kind in self._events])
+        events = [f"{thing}/{kind}" for thing, kind in self._events]
         return " ".join(["", *self._ids, *map(str, sorted(self._things)), *events, ""]).encode()
 
     def close(self, state: State, digest: bytes) -> dict[Shelf, Cached]:
@@ -97,7 +97,7 @@ class OpenBlock:
 
     def as_head(self, state: State, digest: bytes) -> Cached:
         """The present state and this block, so that the next process need replay nothing."""
-        index = self.marks, self._ids, sorted(self._things), sorted(self._events), self._bytes
+        index = self.marks, self._ids, sorted(self._things), list(self._events), self._bytes
         payload = zlib.compress(b"%s\n%s" % (to_json(index), freeze(state)), 1)
         return Cached(self.first, state.book.entries, digest, payload)
 
@@ -107,7 +107,7 @@ class OpenBlock:
         block = cls(head.first)
         marks, block._ids, things, events, block._bytes = from_json(index)
         block.marks.update(marks)
-        block._things, block._events = set(things), set(map(tuple, events))
+        block._things, block._events = set(things), dict.fromkeys(map(tuple, events))
         return block, thaw(frozen)
 
 

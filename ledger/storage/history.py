@@ -22,6 +22,7 @@ Marks = defaultdict[str, dict[str, list[int]]]
 """Entry numbers by key, filed under the key's first word."""
 
 _PAGE = 256
+_CHUNK = 32  # decoded at once; more would not fit the processor's cache
 _BLOCKS_PER_SAVE = 64
 
 
@@ -84,7 +85,7 @@ class History:
         self._marks = None
         self._head = 0
         # The open block's latest entries, which `undo` would otherwise read again each time.
-        self._recent: list[Entry | Facts] = []
+        self._recent: list[Entry] = []
 
     def _catch_up(self, work: str = "Replaying") -> None:
         self._loaded = False
@@ -98,7 +99,7 @@ class History:
         self._loaded = True
 
     def _replay(self, page: Sequence[bytes]) -> None:
-        state = self.state
+        state, self._recent = self.state, []
         entries = rows.decode_as(Facts, page, state.book.entries + 1)
         for row, entry in zip(page, entries, strict=True):
             rows.advance(state, entry)
@@ -107,7 +108,6 @@ class History:
 
     def _index(self, entry: Entry | Facts, row: bytes) -> None:
         self.digest = rows.digest_of(row)
-        self._recent.append(entry)
         if self._open.add(entry, len(row)):
             self._shelves.unsaved.append(self._open.close(self.state, self.digest))
             if self._marks is not None:
@@ -119,6 +119,7 @@ class History:
         row = rows.encode(self.digest, entry)
         rows.close(self.state, entry)
         self._staged.append(row)
+        self._recent.append(entry)
         self._index(entry, row)
 
     @property
@@ -167,8 +168,9 @@ class History:
             found = self.store.read(after, limit)
             page = [row for _, row in found]
             sound = rows.sound_rows(digest, page)
+            for start in range(0, sound, _CHUNK):
+                yield page[start : min(start + _CHUNK, sound)]
             if sound:
-                yield page[:sound]
                 after, digest = after + sound, rows.digest_of(page[sound - 1])
             if sound < len(page):
                 raise Damaged(after + 1, _fault(after + 1, *found[sound]))
