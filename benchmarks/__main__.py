@@ -1,6 +1,7 @@
 """`python -m benchmarks` prints every speed as a ratio, side by side with what it is held to."""
 
 import os
+from compileall import compile_dir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +14,9 @@ from benchmarks import latency, throughput
 @click.option("--bulk", default=300_000, help="Events for the throughput rows; 0 skips them.")
 @click.option("--long", default=1_000_000, help="Events of the long campaign; 0 skips its rows.")
 def main(bulk, long):
+    # As an installation does. Otherwise a process may spend its time compiling.
+    for package in ("heatledger", "exports", "projections", "ledger"):
+        compile_dir(Path(__file__).parents[1] / package, quiet=1)
     click.echo("| What | Against | Ours | That | Ratio | Goal |\n|---|---|--:|--:|--:|---|")
     with TemporaryDirectory() as folder:
         os.environ["HEATLEDGER_CACHE"] = folder

@@ -8,6 +8,7 @@ from ledger.corrections.disputes import dispute_events
 from ledger.corrections.events import DisputeOpened, Rerolled
 from ledger.games.table.events import SessionStarted
 from ledger.kit.events import Event
+from ledger.kit.state import State
 from ledger.seal import seal_at
 from ledger.storage.entry import Revision, Step
 from ledger.timeline import CORRECTIONS, Timeline
@@ -65,14 +66,14 @@ def chapters(view: View, session: int | None = None) -> Iterator[Chapter]:
     else:
         first, last = timeline.session_span(session)
         spans = [(session, _true_start(timeline, session, first, last) or first, last)]
-    opening = status(view, state=timeline.history.state_at(spans[0][1] - 1))
+    # Each span begins where the one before ended, so one state is carried through them all.
+    state = timeline.history.state_at(spans[0][1] - 1)
+    opening = status(view, state=state)
     for index, (number, first, last) in enumerate(spans, 1):
-        state = timeline.history.state_at(last)
-        closing = status(view, state=state)
-        writer = _Writer(view, first, last, opening, closing, state.world.open_disputes)
-        if chapter := writer.chapter(number, index == len(spans)):
+        writer = _Writer(view, first, last, opening)
+        if chapter := writer.chapter(number, state, index == len(spans)):
             yield chapter
-        opening = closing
+            opening = writer.closing
 
 
 def _spans(timeline: Timeline) -> Iterator[tuple[int, int, int]]:
@@ -111,8 +112,7 @@ class _Writer:
     first: int
     last: int
     opening: Status
-    closing: Status
-    open_disputes: list[int]
+    closing: Status = field(init=False)
     beats: list[Beat] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
     proof: list[str] = field(default_factory=list)
@@ -124,14 +124,16 @@ class _Writer:
     def __post_init__(self) -> None:
         self.revised = self.view.timeline.revised(self.first, self.last)
 
-    def chapter(self, session: int, is_latest: bool) -> Chapter | None:
+    def chapter(self, session: int, state: State, is_latest: bool) -> Chapter | None:
+        """Moves `state` from the span's start to its end."""
         view, history = self.view, self.view.timeline.history
         began = ended = None
-        for scene in scenes(view, self.first, self.last, self.revised):
+        for scene in scenes(view, self.first, self.last, self.revised, state):
             began, ended = began or scene.entry, scene.entry
             self._take(scene)
         if not began or not ended:
             return None
+        self.closing = status(view, state=state)
         cast = [view.name(thing) for thing in sorted(self.cast) if thing]
         return Chapter(
             session=session,
@@ -146,7 +148,7 @@ class _Writer:
             turning_points=[p for beat in self.beats if not beat.void for p in beat.turning_points],
             amendments=self.amendments,
             amended_later=self.amended_later,
-            loose_ends=[*_loose_ends(self.closing.things), *self._open_disputes()],
+            loose_ends=[*_loose_ends(self.closing.things), *self._open_disputes(state)],
             proof=self.proof,
             # Up to the last entry shown, so that a later secret does not even change the seal.
             seal=seal_at(history, ended.number),
@@ -233,8 +235,8 @@ class _Writer:
         attempts = [event for event in events if event.succeeded() is not None]
         return next(iter(tell(attempts or events, self.view)), "")
 
-    def _open_disputes(self) -> Iterator[tuple[None, str]]:
-        for number in self.open_disputes:
+    def _open_disputes(self, state: State) -> Iterator[tuple[None, str]]:
+        for number in state.world.open_disputes:
             for step, event in dispute_events(self.view.timeline, number):
                 is_opening = isinstance(event, DisputeOpened) and step.number <= self.last
                 if is_opening and self.view.portion(step).open:

@@ -133,11 +133,18 @@ class Scene:
 
 
 def scenes(
-    view: View, first: int = 1, last: int | None = None, revised: Revised | None = None
+    view: View,
+    first: int = 1,
+    last: int | None = None,
+    revised: Revised | None = None,
+    state: State | None = None,
 ) -> Iterator[Scene]:
-    """An entry of which the viewer may know nothing is left out."""
+    """An entry of which the viewer may know nothing is left out.
+
+    `state`, if given, is the one before `first`. It is moved along.
+    """
     timeline = view.timeline
-    state = timeline.history.state_at(first - 1)
+    state = state or timeline.history.state_at(first - 1)
     revised = revised or timeline.revised(first, last)
     for entry in timeline.entries(first, last):
         moved, unseen = _advance(state, entry, view)
