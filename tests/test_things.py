@@ -221,3 +221,14 @@ def test_an_edit_follows_the_thing_it_named_when_a_rename_is_dropped(table, opti
     table.play("retcon slip --drop --reason x --apply")
     assert "deck Spare" in card(table, "Nyx").description
     assert_sound(table)
+
+
+def test_a_runner_does_not_come_back_without_their_deck(table):
+    table.play("""
+        grid device Deck
+        grid runner Ash --logic 1 --instinct 1 --hacking 1 --coding 1 --deck Deck
+        retire Ash
+        retire Deck
+    """)
+    assert "needs Deck" in table.refused("restore Ash")
+    table.play("restore Deck\nrestore Ash")

@@ -46,7 +46,6 @@ def test_it_starts_as_near_to_zero_as_it_can(table, bounds, start):
         ("track add T --start 7 --max 6", "out of bounds"),
         ("track add T --start -1", "out of bounds"),
         ("track add T --state 3=a --state 3=b", "Two states"),
-        ("track add T --max 2 --state 3=a", "never be reached"),
         ("track add T --state watched", "3=watched"),
         ("track add T --state x=watched", "whole number"),
         ("track add T --state 3=", "empty"),

@@ -44,7 +44,7 @@ class Reroll(Command):
         if not first.dice:
             raise Refused(f"Entry {first.number} has no dice.\n`retcon` changes any entry.")
         command.check_reroll(first.events)
-        command = with_typed_faces(command, self.faces_given)
+        command = with_typed_faces(command, self.faces_given).for_another_try()
         anew = self._dice_to_roll(first) | command.faces().keys() - _unfilled(command)
         share_secrecy(first, turn)
         # A later entry could refuse the outcome, and so give a provable roll away.
@@ -86,6 +86,7 @@ def _latest_with_dice(past: Timeline) -> Step:
         revised = past.revised(first, last).latest
         for entry in reversed(list(past.entries(first, last))):
             step = revised.get(entry.number, entry)
-            if step.dice and entry.command not in CORRECTIONS and not past.voided_by(entry.number):
+            stands = entry.command not in CORRECTIONS and not past.voided_by(entry.number)
+            if stands and step.dice and not command_of(step).deals_cards:
                 return step
     raise Refused("No entry has dice to reroll.")

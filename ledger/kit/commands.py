@@ -21,6 +21,9 @@ ENVELOPE = {"label", "note", "secret"}
 
 
 class Command(Form):
+    deals_cards: ClassVar[bool] = False
+    """Its dice are cards, which a `reroll` without REF passes over."""
+
     label: Annotated[Name | None, Opt("A name by which to refer to this entry.")] = None
     note: Annotated[Text | None, Opt("A remark to keep with this entry.")] = None
     secret: Annotated[bool, Opt("Keep this entry, or the thing it adds, from the players.")] = False
@@ -35,6 +38,10 @@ class Command(Form):
 
     def check_reroll(self, events: Sequence[Event]) -> None:
         """Refuse if the rules allow no second try after these events."""
+
+    def for_another_try(self) -> Self:
+        """The command that a reroll decides."""
+        return self
 
     def first_try_stands(self, first: Sequence[Event], second: Sequence[Event]) -> bool:
         return False

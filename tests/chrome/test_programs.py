@@ -114,7 +114,7 @@ def test_crasher_lasts_its_successes_and_adds_alert(table, run):
         ("leave", "eject Ines", 2),
         ("leave", "check Ines failure", 3),
         ("always", "leave Ines", 1),
-        ("always", "eject Ines", 1),
+        ("always", "eject Ines", 2),
         ("always", "check Ines failure", 2),
     ],
 )
@@ -178,3 +178,17 @@ def test_hijack_and_scalpel_always_add_boon_dice_on_their_kinds(table, run, kind
         chrome check Ines success
         expect Ines boon {scalpel}
     """)
+
+
+def test_edit_does_not_restore_a_burned_program(table):
+    table.play("""
+        chrome hacker Ash --hacking 2 --deck field --program shield
+        chrome system Den --like corporate
+        chrome enter Ash Den
+        chrome check Ash success --calamity biter
+        chrome leave Ash
+        edit Ash --program ghost
+        edit Ash --program shield
+        chrome enter Ash Den
+    """)
+    assert "is burned" in table.refused("chrome check Ash success --calamity biter --shield biter")

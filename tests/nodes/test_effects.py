@@ -109,9 +109,24 @@ class TestChoices:
     def test_when_no_option_is_affordable_the_loss_is_forced(self, table):
         table.play(f"""
             {begin_with('--on stealthy "focus -2 | credits -99"')}
-            nodes capture Kat X --dice 6,6 --choose 2
+            refuse nodes capture Kat X --dice 6,6 --choose 2
+            nodes capture Kat X --dice 6,6 --choose-later
+            nodes choose Kat 2
             expect Kat credits 0
             expect Kat focus 1
+        """)
+
+    @pytest.mark.parametrize(
+        ("noticed", "choose"), [("focus +0", ""), ("focus -1 | alert -1", "--choose 2")]
+    )
+    def test_a_reroll_leaves_its_choice_open(self, table, noticed, choose):
+        table.play(f"""
+            {begin_with(f'--on stealthy "credits +50 | focus +5" --on noticed "{noticed}"')}
+            nodes capture Kat X --dice 1,1 {choose}
+            reroll --dice 6,6
+            expect Kat focus 1
+            nodes choose Kat 2
+            expect Kat focus 6
         """)
 
     @pytest.mark.parametrize("capture", ["", "--choose 1", "--dice 6,6 --choose-later"])

@@ -112,8 +112,12 @@ class TestBennies:
         assert "Critical Failure" in table.refused("reroll")
 
     def test_a_card_is_final(self, table):
-        table.play(reach(1) + "slice draw Teela")
-        assert "not a card" in table.refused("reroll")
+        table.play(reach(1) + "slice draw Teela --label card")
+        assert "not a card" in table.refused("reroll card")
+
+    def test_a_benny_passes_over_a_later_card(self, table):
+        table.play(reach(1) + "slice draw Teela 2H\nslice roll Teela --trait 1 --wild 2")
+        table.play("slice draw Teela 3H\nreroll --trait 2 --wild 6,1\nexpect Teela tokens 1")
 
     @pytest.mark.parametrize("again", ["--only wounds", "--trait 5 --wild 2"])
     def test_the_wounds_die_cannot_be_rerolled_for_its_own_sake(self, table, again):

@@ -23,7 +23,7 @@ register(
             HouseRule(
                 "chrome.scrubber",
                 ("leave", "always"),
-                "Whether Scrubber works only on `chrome leave`, or also when thrown out.",
+                "Whether Scrubber works only on `chrome leave`, or also in a lockout.",
             ),
         ),
     )

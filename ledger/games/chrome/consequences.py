@@ -66,7 +66,7 @@ def lock_out(system: System, state: State) -> Iterator[Event]:
 
 
 def end_run(hacker: Hacker, system: System, how: runs.Ending, state: State) -> Iterator[Event]:
-    always = how != "gm" and state.rule("chrome.scrubber") == "always"
+    always = how == "locked-out" and state.rule("chrome.scrubber") == "always"
     scrubs = hacker.has_ready("scrubber") and (how == "left" or always)
     guards = _tracer_found(hacker) if how == "locked-out" else None
     yield runs.RunEnded(thing=hacker.id, system=system.id, how=how, guards=guards)

@@ -31,15 +31,19 @@ def refuse_unless_free_to_act(runner: Runner) -> None:
         raise Refused(f"{runner.name} must first choose {options}.\nUse `nodes choose`.")
 
 
-def objection(runner: Runner, effect: str, number: int) -> str | None:
-    """Why that option cannot be chosen. If none is affordable, the loss is a forced one."""
+def objection(runner: Runner, effect: str, number: int, stands: bool = True) -> str | None:
+    """Why that option cannot be chosen. After a roll that `stands`, one of them must be."""
     options = effects.parse(effect)
     if number > len(options):
         return f"There is no option {number}."
     short = options[number - 1].shortfall(runner.purse)
-    if short and not all(option.shortfall(runner.purse) for option in options):
+    if short and not (stands and is_forced(runner, effect)):
         return cannot_afford(runner, options[number - 1], short)
     return None
+
+
+def is_forced(runner: Runner, effect: str) -> bool:
+    return all(option.shortfall(runner.purse) for option in effects.parse(effect))
 
 
 def cannot_afford(runner: Runner, option: effects.Option, short: str) -> str:

@@ -55,7 +55,7 @@ class AddTracker(Create):
 
     def attributes(self, turn: Turn, old: Tracker | None) -> dict[str, Any]:
         self._refuse_bad_bounds(old)
-        self._refuse_bad_states(old)
+        self._refuse_bad_states()
         start = within(self.start or 0, self.min, self.max)
         return {
             "value": old.value if old else start,
@@ -76,19 +76,12 @@ class AddTracker(Create):
                 f"{show_bounds(self.min, self.max)}.\nChange --start, --min or --max."
             )
 
-    def _refuse_bad_states(self, old: Tracker | None) -> None:
+    def _refuse_bad_states(self) -> None:
         taken: set[int] = set()
-        for start, word in self.state:
+        for start, _ in self.state:
             if start in taken:
                 raise Refused(f"Two states begin at {start}.\nKeep one.")
             taken.add(start)
-            # An edit may lower the maximum below a state that the tracker has already.
-            is_new = not old or (start, word) not in old.states
-            if is_new and self.max is not None and start > self.max:
-                raise Refused(
-                    f"The state {word} would never be reached: --max is {self.max}.\n"
-                    "Lower the state, or raise --max."
-                )
 
     @classmethod
     def options_of(cls, thing: Tracker, state: State) -> dict[str, Any]:

@@ -69,13 +69,11 @@ class AddHacker(Create):
             "link": self.link,
             "programs": self.program,
         }
-        if old is None:
-            return attributes
-        if system := old.target(turn.state):
+        if old and (system := old.target(turn.state)):
             consequences.refuse_outclassed(old.name, self.deck, system.security)
             if set(self.program) != set(old.programs):
                 raise Refused("Programs change only between runs.\nEnd this one first.")
-        return attributes | {"burned": [each for each in old.burned if each in self.program]}
+        return attributes
 
     @classmethod
     def options_of(cls, thing: Hacker, state: State) -> dict[str, Any]:

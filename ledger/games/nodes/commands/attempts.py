@@ -52,6 +52,10 @@ class Capture(Command):
             return command.model_copy(update={"choose_later": True})
         return command
 
+    def for_another_try(self) -> Self:
+        """Another roll may bring another effect, which the player has not chosen from."""
+        return self.model_copy(update={"choose": None, "choose_later": True})
+
     def target(self, turn: Turn) -> tuple[Runner, Node]:
         """Refuses whatever the command refuses before its dice."""
         if len(self.dice) not in (0, rules.DICE):
@@ -94,10 +98,15 @@ class Capture(Command):
     def option(self, runner: Runner, effect: str, stands: bool) -> int | None:
         """A roll that `stands` is never refused: its choice is left open."""
         problem = (
-            consequences.objection(runner, effect, self.choose)
+            consequences.objection(runner, effect, self.choose, stands)
             if self.choose
             else "That roll brings a choice."
         )
+        if problem and not stands and consequences.is_forced(runner, effect):
+            raise Refused(
+                f"{problem}\nNo option is affordable: give --choose-later, and then take one as "
+                "a forced loss with `nodes choose`."
+            )
         if problem and not stands:
             raise Refused(f"{problem}\nGive --choose N for {effects.numbered(effect)}.")
         return None if problem else self.choose

@@ -52,6 +52,7 @@ class Draw(Command):
 
     words = "slice draw"
     example = "slice draw Teela 7C"
+    deals_cards = True
 
     slicer: SlicerName
     card: Annotated[

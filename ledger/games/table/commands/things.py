@@ -112,6 +112,11 @@ class Restore(Command):
         thing = _not_the_campaign(self.name, turn)
         if not thing.retired:
             raise Refused(f"{thing.name} is not retired.")
+        for other in map(turn.state.things.__getitem__, thing.company()):
+            if other.retired:
+                raise Refused(
+                    f"{thing.name} needs {other.name}, which is retired.\nRestore that first."
+                )
         yield events.Restored(thing=thing.id)
 
 
