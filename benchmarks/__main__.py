@@ -19,7 +19,7 @@ def main(bulk, long):
         compile_dir(Path(__file__).parents[1] / package, quiet=1)
     click.echo("| What | Against | Ours | That | Ratio | Goal |\n|---|---|--:|--:|--:|---|")
     with TemporaryDirectory() as folder:
-        os.environ["HEATLEDGER_CACHE"] = folder
+        os.environ["HEATLEDGER_CACHE"] = os.environ["HEATLEDGER_STATE"] = folder
         for part, events in ((throughput, bulk), (latency, long)):
             for what, against, ours, theirs, goal in (
                 part.rows(Path(folder), events) if events else ()

@@ -14,9 +14,9 @@ SESSION_LENGTH = 120
 UNDO_SHARE = 0.005
 
 
-def generate(path: Path, events: int, seed: int = 1) -> list[str]:
+def generate(path: Path, events: int, games=tuple(moves.GAMES)) -> list[str]:
     """Returns the lines that were played, with every die typed in so that they can be repeated."""
-    rng = random.Random(seed)
+    rng = random.Random(1)
     lines = moves.setup(CASTS)
     with Campaign.new(path) as campaign:
         campaign.batch(lines)
@@ -36,7 +36,7 @@ def generate(path: Path, events: int, seed: int = 1) -> list[str]:
             while history.state.book.events < until:
                 record(scribe, "session start")
                 for _ in range(SESSION_LENGTH):
-                    stood = record(scribe, moves.move(rng, CASTS, campaign.get))
+                    stood = record(scribe, moves.move(rng, CASTS, campaign.get, games))
                     if stood and rng.random() < UNDO_SHARE:
                         record(scribe, "undo")
                 record(scribe, "session end")

@@ -1,14 +1,20 @@
 """Everyday commands in a long campaign and in a new one, and what they take in memory."""
 
 import sys
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
+from io import StringIO
 from pathlib import Path
 
 from benchmarks.generate import generate
-from benchmarks.timing import HEATLEDGER, peak_memory, run, side_by_side
+from benchmarks.timing import HEATLEDGER, measured, run, side_by_side
 from heatledger import Campaign
+from heatledger.shell.memory import Memory
+from heatledger.shell.session import Session
+from tests.web.served import Served
 
 ROUNDS = 15
+IN_PROCESS_ROUNDS = 600  # more than a block, so that each distance from a checkpoint counts
 BARE_PYTHON = "import click, eventsourcing.sqlite, pydantic\nclass M(pydantic.BaseModel): x: int"
 WRITE = "grid intrude Probe Target --aggression 2"
 PROBE = [
@@ -24,7 +30,7 @@ def rows(folder: Path, events: int):
         with Campaign.open(path) as campaign:
             campaign.batch(PROBE)
     for line in ("rebuild", "verify"):
-        peaks = [peak_memory(HEATLEDGER, "-c", path, line) / 1024 for path in (long, middling)]
+        peaks = [measured(HEATLEDGER, "-c", path, line)[1] for path in (long, middling)]
         yield f"Peak memory of `{line}`, MB", "a tenth of the events", *peaks, "≤ 1.5"
 
     def both(title, work):
@@ -36,10 +42,43 @@ def rows(folder: Path, events: int):
         yield both(title, lambda path, title=title: _command(path, lines[path][title]))
     yield both("A write", lambda path: _command(path, WRITE))
     yield both("`undo`", lambda path: _command(path, "undo"))
+    for title, interface in (("A shell line", _shell), ("A console action", _console)):
+        with interface(long) as in_long, interface(new) as in_new:
+            times = side_by_side(in_long, in_new, rounds=IN_PROCESS_ROUNDS)
+        yield f"{title}, ms", "1,000 events", *(1000 * time for time in times), "≤ 1.3"
     times = side_by_side(
         lambda: _command(long, WRITE), lambda: run(sys.executable, "-c", BARE_PYTHON), rounds=ROUNDS
     )
     yield "A write, whole process, ms", "bare imports", *(1000 * time for time in times), "≤ 1.5"
+
+
+@contextmanager
+def _shell(path):
+    def line():
+        with redirect_stdout(StringIO()):
+            assert not list(session.run([WRITE]))
+
+    with Campaign.open(path) as campaign:
+        session = Session(campaign, Memory())
+        yield line
+
+
+@contextmanager
+def _console(path):
+    """Recording over HTTP, and drawing the board again."""
+
+    def action():
+        nonlocal seen
+        done = served.gm.post("send", json={"line": WRITE, "seen": seen}).raise_for_status()
+        seen = done.headers["Campaign-Version"]
+        served.gm.get("board").raise_for_status()
+
+    served = Served(path)
+    seen = served.version()
+    try:
+        yield action
+    finally:
+        served.stop()
 
 
 def _questions(path):

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
+from benchmarks import moves
 from benchmarks.generate import generate
 from benchmarks.timing import HEATLEDGER, run, seconds, side_by_side
 from heatledger import Campaign, Rebuild
@@ -15,18 +16,21 @@ ROUNDS = 3
 
 
 def rows(folder: Path, events: int):
-    source = folder / "throughput.campaign"
-    lines = generate(source, events)
-    play_file = folder / "throughput.play"
-    play_file.write_text("\n".join(lines), encoding="utf-8")
-    rounds = [
-        _round(folder / f"round-{n}", source, lines, play_file, events) for n in range(ROUNDS)
-    ]
-    rebuild, batch, play, replay, append = map(median, zip(*rounds, strict=True))
-    yield "`rebuild`, events/s", "baseline replay", rebuild, replay, "≥ 5"
-    yield "API batch, events/s", "baseline append", batch, append, "≥ 2"
-    yield "`play --quiet`, whole process, events/s", "baseline append", play, append, "≥ 1"
-    yield _verify(folder, source, len(lines) + 1)
+    """Once for all games, and once for The Grid, which the baseline is modelled on."""
+    for title, games in (("all games", tuple(moves.GAMES)), ("The Grid", ("grid",))):
+        source = folder / f"{title}.campaign"
+        lines = generate(source, events, games)
+        play_file = source.with_suffix(".play")
+        play_file.write_text("\n".join(lines), encoding="utf-8")
+        rounds = [
+            _round(folder / f"{title} {n}", source, lines, play_file, events) for n in range(ROUNDS)
+        ]
+        rebuild, batch, play, replay, append = map(median, zip(*rounds, strict=True))
+        yield f"`rebuild`, {title}, events/s", "baseline replay", rebuild, replay, "≥ 5"
+        yield f"API batch, {title}, events/s", "baseline append", batch, append, "≥ 2"
+        yield f"`play --quiet`, {title}, events/s", "baseline append", play, append, "≥ 1"
+        if len(games) > 1:
+            yield _verify(folder, source, len(lines) + 1)
 
 
 def _round(folder, source, lines, play_file, asked):
@@ -65,7 +69,7 @@ def _verify(folder, source, entries):
         rounds=ROUNDS,
     )
     return (
-        "`verify`, whole process, entries/s",
+        "`verify`, all games, entries/s",
         "`bean-check`",
         entries / ours,
         entries / theirs,

@@ -28,11 +28,13 @@ def side_by_side(*works, rounds: int) -> list[float]:
     return [median(column) for column in zip(*times, strict=True)]
 
 
-def peak_memory(*words) -> int:
-    """Of a small process's child, because a child's peak starts at its parent's size."""
+def measured(*words, cwd=None) -> tuple[float, float]:
+    """Seconds and peak MB. A child's peak starts at its parent's size, so the parent is small."""
     script = (
-        "import resource, subprocess, sys;"
+        "import resource, subprocess, sys, time; began = time.perf_counter();"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    return int(subprocess.check_output([sys.executable, "-c", script, *map(str, words)]))
+    printed = subprocess.check_output([sys.executable, "-c", script, *map(str, words)], cwd=cwd)
+    took, kilobytes = map(float, printed.split())
+    return took, kilobytes / 1024

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from heatledger import catalog
@@ -11,6 +11,7 @@ from heatledger.campaign import Campaign
 from heatledger.questions import Query
 from heatledger.receipt import Receipt, Reply
 from heatledger.verbs.refuse import Refuse
+from ledger import limits
 from ledger.bulk import without_gc
 from ledger.errors import BadUsage, HeatledgerError
 from ledger.kit.commands import Command
@@ -26,7 +27,10 @@ Line = tuple[int, Form | HeatledgerError, bool]
 
 def read_play_file(file: Location) -> str:
     try:
-        raw = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+            raw = stream.read(limits.PLAY_FILE_BYTES + 1)
+        if len(raw) > limits.PLAY_FILE_BYTES:
+            raise BadUsage(f"{file} is larger than {limits.PLAY_FILE_BYTES >> 20} MiB.\nSplit it.")
         return raw.decode("utf-8-sig")
     except OSError as error:
         raise BadUsage(f"Cannot read {file}: {error.strerror}.\nCheck the name.") from None

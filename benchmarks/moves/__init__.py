@@ -15,9 +15,9 @@ def setup(casts):
     return [line for cast in casts for game in GAMES.values() for line in game.setup(cast)]
 
 
-def move(rng, casts, get):
+def move(rng, casts, get, games=tuple(GAMES)):
     if rng.random() < 0.05:
         return f"wait {rng.choice(['30s', '5m', '5m', '2h', '1d'])}"
     if rng.random() < 0.02:
         return 'note "The crew argues about the split."'
-    return rng.choice(list(GAMES.values())).move(rng, rng.choice(casts), get)
+    return GAMES[rng.choice(games)].move(rng, rng.choice(casts), get)

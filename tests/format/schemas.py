@@ -1,0 +1,63 @@
+"""The shape of all that an entry stores. Run as a module, it records today's."""
+
+import json
+from dataclasses import MISSING, fields
+from pathlib import Path
+
+from heatledger import catalog
+from ledger.all_events import all_events
+from ledger.games.table.commands.sessions import Begin
+from ledger.kit.commands import Command
+from ledger.kit.game import KINDS, adapter_of
+from ledger.kit.params import params_of
+from ledger.storage.entry import Entry, Revision
+
+
+def stored_schemas():
+    events = {f"event {name}": _fields(e.model_json_schema()) for name, e in all_events().items()}
+    things = {
+        f"thing {kind}": _fields(
+            adapter_of(kind).json_schema()["items"], adapter_of(kind).json_schema()
+        )
+        for kind in KINDS
+    }
+    commands = {
+        f"command {form.words}": {
+            p.field: "required" if p.required else repr(p.default) for p in params_of(form)
+        }
+        for form in [Begin, *catalog.forms()]
+        if issubclass(form, Command)
+    }
+    entries = {
+        shape.__name__: {
+            f.name: "required" if f.default is MISSING else repr(f.default) for f in fields(shape)
+        }
+        for shape in (Entry, Revision)
+    }
+    return events | things | commands | entries
+
+
+def _fields(schema, root=None):
+    """In our own short words, so that a new pydantic's wording of a schema changes nothing."""
+    root = root or schema
+    if "$ref" in schema:
+        return _fields(root["$defs"][schema["$ref"].rpartition("/")[2]], root)
+    if "properties" in schema:
+        return {
+            name + ("" if name in schema.get("required", ()) else "?"): _fields(each, root)
+            for name, each in schema["properties"].items()
+        }
+    if "const" in schema or "enum" in schema:
+        return "|".join(map(str, schema.get("enum") or [schema["const"]]))
+    inner = schema.get("items") or schema.get("additionalProperties")
+    parts = schema.get("anyOf") or schema.get("prefixItems") or [inner] * isinstance(inner, dict)
+    kind = schema.get("type", "any")
+    return f"{kind}({', '.join(str(_fields(part, root)) for part in parts)})" if parts else kind
+
+
+if __name__ == "__main__":
+    lines = (
+        f" {json.dumps(name)}: {json.dumps(shape)}"
+        for name, shape in sorted(stored_schemas().items())
+    )
+    Path(__file__).with_name("schemas-1.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -1,0 +1,71 @@
+"""A campaign stored by a release opens, whole, in every later one.
+
+The campaign and its expected values are never made again. A new format adds files beside them.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from exports import format_names
+from heatledger import Campaign, Export, Rebuild, Seal, StorageError, Verify
+from ledger.storage.entry import FORMAT
+from tests.format.schemas import stored_schemas
+from tests.support.forging import opened
+from tests.support.random_play import values
+
+HERE = Path(__file__).parent
+EXPECTED = json.loads((HERE / "format-1.json").read_text(encoding="utf-8"))
+SCHEMAS = json.loads((HERE / "schemas-1.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def path(tmp_path):
+    return Path(shutil.copy(HERE / "format-1.campaign", tmp_path))
+
+
+@pytest.mark.parametrize("rebuilt", [False, True])
+def test_it_opens_with_its_state_and_seal(path, rebuilt):
+    with Campaign.open(path) as campaign:
+        if rebuilt:
+            campaign.ask(Rebuild())
+        assert campaign.ask(Seal()) == EXPECTED["seal"]
+        assert campaign.get("campaign", "events") == EXPECTED["events"]
+        for entry, expected in EXPECTED["values"].items():
+            found = values(campaign, at=entry)
+            assert found.keys() == expected.keys()
+            for name, fields in expected.items():
+                assert fields == found[name] or fields.items() < found[name].items()
+        assert campaign.ask(Verify(seal=EXPECTED["seal"])).sealed_at == EXPECTED["entries"]
+
+
+def test_every_entry_can_be_told_exported_and_played_on_from(path, tmp_path):
+    with Campaign.open(path) as campaign:
+        told = {event["type"] for passage in campaign.log() for event in passage.events}
+        assert told == {name.split()[1] for name in SCHEMAS if name.startswith("event ")}
+        for name in format_names():
+            campaign.ask(Export(format=name, gm=True, output=str(tmp_path / name)))
+            assert (tmp_path / name).exists()
+        campaign.batch(["undo", "wait 30d"])
+        campaign.ask(Verify())
+
+
+def test_no_stored_schema_has_changed_unannounced():
+    now = stored_schemas()
+    changed = sorted(name for name in now | SCHEMAS if now.get(name) != SCHEMAS.get(name))
+    assert not changed, (
+        "These are stored in campaigns. If old ones still open unchanged, announce it with "
+        "`python -m tests.format.schemas` and extend the sample; otherwise raise FORMAT and migrate."
+    )
+
+
+def test_a_newer_format_is_refused_untouched(path):
+    with opened(path) as database:
+        database.execute(f"PRAGMA user_version = {FORMAT + 1}")
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match="Upgrade"):
+        Campaign.open(path)
+    assert path.read_bytes() == before
+    assert list(path.parent.iterdir()) == [path]
