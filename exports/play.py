@@ -11,6 +11,7 @@ from ledger.corrections.events import DisputeOpened
 from ledger.corrections.rewriting import faces_of
 from ledger.deciding import command_of
 from ledger.games.table.events import CampaignBegan, EntryHidden, EntryRevealed, SessionStarted
+from ledger.kit.commands import Create
 from ledger.progress import report
 from ledger.storage.entry import Step
 from ledger.syntax.render import render
@@ -88,7 +89,10 @@ class _Script:
                 changes["ref"] = "1"
         if step.number in self._named:
             changes["label"] = step.label or self._new_label(step)
-        command = command_of(step).with_faces(faces_of(step.dice)).model_copy(update=changes)
+        command = command_of(step).with_faces(faces_of(step.dice))
+        if step.inherited and not isinstance(command, Create):  # there, --secret hides the thing
+            changes.setdefault("secret", True)
+        command = command.model_copy(update=changes)
         yield render(command) + remark
         if step.number in self._named:
             is_dispute = step.command.startswith("dispute")

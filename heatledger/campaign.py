@@ -22,6 +22,7 @@ from ledger.scribe import Scribe, transact
 from ledger.storage.history import History
 from ledger.storage.store import Location, Store, default_title
 from ledger.timeline import Timeline
+from projections.telling import line_of
 from projections.view import View, view_of
 
 if TYPE_CHECKING:
@@ -102,12 +103,12 @@ class Campaign:
 
     def run(self, line: str | Form) -> Receipt | Reply:
         """Any line of the play-file language."""
-        form = catalog.parse(line).form if isinstance(line, str) else line
+        form, as_json = catalog.parse(line) if isinstance(line, str) else (line, False)
         if isinstance(form, Command) and form.records():
             return self.do(form)
-        return self.reply(form)
+        return self.reply(form, as_json)
 
-    def reply(self, form: Form) -> Reply:
+    def reply(self, form: Form, as_json: bool = False) -> Reply:
         if isinstance(form, Command):
             from heatledger.previews import preview_of
 
@@ -115,7 +116,7 @@ class Campaign:
         if isinstance(form, Program) or not isinstance(form, Question):
             raise BadUsage(f"{form.words} cannot run from here.\nRun it on the command line.")
         question: Any = form
-        return Reply(form, self.ask(question))
+        return Reply(form, self.ask(question), as_json)
 
     def ask(self, question: Answers[R] | Looks[R] | Reads[R]) -> R:
         """The typed answer to a command that writes no entry."""
@@ -206,11 +207,16 @@ class Campaign:
             logging.getLogger("heatledger").warning(warning)
 
     def record(self, scribe: Scribe, command: Command, advise: bool = False) -> Receipt:
-        if not command.records():
-            raise BadUsage("That is a preview, and records nothing.\nAdd --apply, or use `run`.")
+        if not hasattr(command, "decide") or not command.records():
+            raise BadUsage("That records nothing.\nUse `run` or `ask`; a retcon needs --apply.")
         entry = scribe.record(command)
         self._ends_session |= entry.command == "session end"
-        return Receipt(entry, self.history.latest_staged, self.history.state, advise)
+        receipt = Receipt(entry, self.history.latest_staged, self.history.state, advise)
+        if advise and entry.command in ("undo", "redo"):
+            # An undo can publish a secret, so the GM should see just what it took back.
+            line = line_of(self.timeline().entry(vars(entry.events[0])["entry"])).partition("\n")[0]
+            receipt.watch = [f"That was: {line[:160]}", *receipt.watch]
+        return receipt
 
 
 def default_location() -> str:

@@ -43,12 +43,12 @@ def play(campaign: Campaign, text: str, name: str, quiet: bool = False) -> list[
     with without_gc():
         lines = list(_parse(text))
         results = campaign.writing(
-            lambda scribe: _run(campaign, scribe, lines, name, quiet), several=len(lines) > 1
+            lambda scribe: _run(campaign, scribe, lines, name, quiet), several=True
         )
-    for number, form, _ in lines:
+    for number, form, as_json in lines:
         if isinstance(form, Query) and form.leaves_the_ledger:
             with _located(name, number, "The file's entries are stored, but this line failed: "):
-                results.append(campaign.reply(form))
+                results.append(campaign.reply(form, as_json))
     return results
 
 
@@ -80,9 +80,9 @@ def _run(
             elif isinstance(form, Refuse):
                 form.attempt(campaign, scribe)
             elif not (isinstance(form, Query) and form.leaves_the_ledger):
-                reply = campaign.reply(form)
+                reply = campaign.reply(form, as_json)
                 if not quiet and reply.answer is not None:
-                    results.append(Reply(reply.question, reply.answer, as_json))
+                    results.append(reply)
             if not done % 1024:
                 report("Playing", done, len(lines))
     except HeatledgerError:

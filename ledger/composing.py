@@ -58,6 +58,7 @@ def compose(history: History, command: Command, dice: LedgerDice, stamp: Stamp) 
         label=command.label,
         note=command.note,
         secret=turn.secret,
+        inherited=turn.secret and not command.secret,
         format=FORMAT,
         rules=RULES,
         time=stamp.time,

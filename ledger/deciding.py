@@ -38,6 +38,7 @@ class Stored(Protocol):
     label: str | None
     note: str | None
     secret: bool
+    inherited: bool
 
 
 def command_of(step: Stored) -> Command:
@@ -49,6 +50,7 @@ def command_of(step: Stored) -> Command:
             "not know.\nUpgrade Heatledger."
         )
     if step.label or step.note or step.secret:
-        envelope = {"label": step.label, "note": step.note, "secret": step.secret}
+        secret = step.secret and not step.inherited
+        envelope = {"label": step.label, "note": step.note, "secret": secret}
         return form.model_validate(step.arguments | envelope)
     return form.model_validate(step.arguments)

@@ -59,7 +59,7 @@ class Timeline:
                 return number
             raise Refused(f"There is no entry {number}.\nThey run from 1 to {self.last}.")
         if labelled := self.marked(f"label {fold(word)}"):
-            return next((n for n in reversed(labelled) if self._stands(n)), labelled[-1])
+            return next((n for n in reversed(labelled) if self._bears(n, word)), labelled[-1])
         short_id = word.lower()
         for first, last in self.history.spans_mentioning([short_id], self.last):
             for entry in self.entries(first, last):
@@ -72,14 +72,14 @@ class Timeline:
         if _is_number(label):
             raise Refused(f"The label {label} would read as an entry number.\nUse a word.")
         for number in self.marked(f"label {fold(label)}"):
-            if number != by_other_than and self._stands(number):
+            if number != by_other_than and self._bears(number, label):
                 raise Refused(f"Entry {number} already has the label {label!r}.\nChoose another.")
 
-    def _stands(self, number: int) -> bool:
-        if self.voided_by(number):
-            return False
-        revision = self.revised(number, number).latest.get(number)
-        return revision is None or revision.change != "dropped"
+    def _bears(self, number: int, label: str) -> bool:
+        """Whether the entry stands, and a retcon has not given it another label."""
+        step = self.step(number)
+        dropped = isinstance(step, Revision) and step.change == "dropped"
+        return not dropped and not self.voided_by(number) and fold(step.label or "") == fold(label)
 
     def session_span(self, session: int) -> tuple[int, int]:
         """Its first and last entry. After an undo, entries of no session may lie between."""

@@ -63,6 +63,7 @@ class _Claim:
     label: str | None = None
     note: str | None = None
     secret: bool = False
+    inherited: bool = False
     draws: int = 0
     seed: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")] = ""
 

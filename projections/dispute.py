@@ -48,7 +48,12 @@ def dispute(view: View, number: int) -> Dispute:
     ]
     games = {thing.kind.partition(".")[0] for thing in shown}
     games = games | {event.type.partition(".")[0] for event in events} if events else set()
-    revised_by = timeline.revised(entry.number, entry.number).by.get(entry.number)
+    rewrites = [
+        by
+        for by, start in timeline.rewrites()
+        if start <= entry.number < by
+        and any(each.number == entry.number for each in timeline.entry(by).revisions)
+    ]
     return Dispute(
         challenge=opened.text,
         ruling=ruling,
@@ -59,7 +64,7 @@ def dispute(view: View, number: int) -> Dispute:
         house_rules={key: state.rule(key) for key in HOUSE_RULES if key.partition(".")[0] in games},
         corrections=[
             passage
-            for by in (timeline.voided_by(entry.number), revised_by)
+            for by in (*rewrites, timeline.voided_by(entry.number))
             if by
             for passage in story(view, by, by)
         ],

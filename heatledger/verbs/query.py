@@ -4,9 +4,11 @@ from pydantic import Field
 
 from heatledger.campaign import Campaign
 from heatledger.questions import Query
+from ledger.errors import Refused
 from ledger.kit.looks import At, Players
 from ledger.kit.params import Arg, Opt
 from ledger.kit.values import Text
+from ledger.storage.history import History
 from projections.sql.query import Rows, query
 from projections.sql.schema import TABLES, columns
 
@@ -30,6 +32,7 @@ class RunQuery(Query):
 
     def answer(self, campaign: Campaign) -> Rows:
         view = campaign.view(self.at, self.players)
+        _refuse_while_a_seed_is_at_stake(campaign.history)
         if self.sql is not None:
             return query(view, self.sql, self.limit, self.seconds)
         return Rows(
@@ -48,3 +51,13 @@ class RunQuery(Query):
 
     def data(self, answer: Rows) -> Any:
         return {"columns": answer.columns, "rows": answer.rows, "more": answer.more}
+
+
+def _refuse_while_a_seed_is_at_stake(history: History) -> None:
+    """SQL can fail on what it reads, and a play file that fails leaves its session open."""
+    book, stored = history.state.book, history.store.count()
+    if book.entries > stored and history.state_at(stored).book.seed not in (None, book.seed):
+        raise Refused(
+            "query cannot follow the end of a session that was open before this play file.\n"
+            "Run it after the file."
+        )

@@ -100,13 +100,16 @@ class Retcon(Command):
         envelope = {
             "label": new.label or old.label,
             "note": new.note or old.note,
-            "secret": new.secret or old.secret,
+            "secret": new.secret or (old.secret and not old.inherited),
         }
         given = {name for name, faces in new.faces().items() if None not in faces}
         reusable = [die for die in old.dice if new.words == old.command and die.name not in given]
         dice = KeptDice(reusable, rewrite.fresh_die, same_sides=True)
         revision = rewrite.attempt(new.model_copy(update=envelope), old, dice, "replaced")
         revision.unused = dice.unused if new.words == old.command else old.dice
+        left_out = map(turn.state.things.__getitem__, set(old.about) - set(revision.about))
+        if any(thing.hidden or thing.hidden_fields for thing in left_out):
+            revision.note = new.note  # the old one was hidden along with that thing
         rewrite.record(revision, old)
 
     def _new_command(self, rewrite: Rewrite, turn: Turn) -> Command:

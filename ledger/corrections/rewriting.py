@@ -135,11 +135,16 @@ class Rewrite:
             label=command.label,
             note=command.note,
             secret=turn.secret,
+            inherited=turn.secret and not command.secret,
             change=change,
         )
 
     def record(self, revision: Revision, original: Step) -> None:
-        revision.secret |= self._turn.secret and revision.change in ("replaced", "inserted")
+        is_new = revision.change in ("replaced", "inserted")
+        kept_secret = original.inherited and revision.change != "inserted"
+        if not revision.secret and (kept_secret or (is_new and self._turn.secret)):
+            revision.secret = revision.inherited = True
+        _refuse_moving_sessions(revision, original)
         self.revisions.append(revision)
         self.originals.append(original)
 
@@ -182,12 +187,12 @@ class Rewrite:
         def never_rolled(name: str, sides: int, without: Collection[int]) -> Die:
             raise _NeedsDie(name, sides)
 
-        command = command_of(step).with_names(self._new_name)
+        command = command_of(step)
         command = with_typed_faces(command, supplied) if supplied else command.with_faces({})
         dice = KeptDice(step.dice, never_rolled)
         supply = f'--supply {step.number} "--{{}} FACE"'
         try:
-            revision = self.attempt(command, step, dice, "redecided")
+            revision = self.attempt(command.with_names(self._new_name), step, dice, "redecided")
         except _NeedsDie as need:
             name, sides = need.args
             raise Refused(
@@ -210,7 +215,26 @@ class Rewrite:
         """Later entries follow the thing they named, whatever it is now called."""
         named = self._old.named(name)
         now = self.state.things.get(named.id) if named else None
+        if named and (not now or now.void) and not self.state.named(name):
+            raise Refused(f"{named.name} would not exist.")
         return now.name if named and now and now.name != named.name else name
+
+
+def _refuse_moving_sessions(revision: Revision, original: Step) -> None:
+    """A session's bounds and salts are what its seed, seal and posted log were made on."""
+    new = None if revision.change == "dropped" else revision
+    old = None if revision.change == "inserted" else original
+    was, will = (
+        (step.command, step.arguments.get("word")) if step and "session " in step.command else None
+        for step in (old, new)
+    )
+    salts = [step.arguments.get("salt") for step in (old, new) if step]
+    renumbered = old and new and old.session != new.session
+    if was != will or renumbered or (new and salts[-1] and salts[0] != salts[-1]):
+        raise Refused(
+            "A retcon cannot move or renumber a session, nor change its salts.\n"
+            "It can give `session start` another title."
+        )
 
 
 class _NeedsDie(Exception):

@@ -20,16 +20,17 @@ Source = Callable[[str, int, Collection[int]], Die]
 
 
 class Dice:
-    __slots__ = ("_given", "_source", "rolled")
+    __slots__ = ("_aces", "_given", "_source", "rolled")
 
     def __init__(self, given: dict[str, list[int | None]], source: Source) -> None:
         self._given = given
         self._source = source
+        self._aces = 0  # they do not count towards the limit, or luck could decide a refusal
         self.rolled: list[Die] = []
 
     def roll(self, name: str, sides: int, without: Collection[int] = ()) -> int:
         """`without` is for cards: faces that the ledger has already dealt."""
-        if len(self.rolled) >= limits.DICE:
+        if len(self.rolled) - self._aces >= limits.DICE:
             raise Refused(f"That is more than {limits.DICE:,} dice.\nSplit the roll.")
         faces = self._given.get(name)
         face = faces.pop(0) if faces else None
@@ -50,6 +51,7 @@ class Dice:
                 raise Refused(
                     f"The d{sides} aced.\nRoll it again and add the face: --{name} {sides},FACE."
                 )
+            self._aces += 1
             faces.append(self.roll(name, sides))
         return tuple(faces)
 

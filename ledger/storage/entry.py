@@ -53,6 +53,7 @@ class Step:
     label: str | None = None
     note: str | None = None
     secret: bool = False
+    inherited: bool = False  # it is secret because of another entry, and not by `--secret`
 
 
 @dataclass(slots=True, kw_only=True)
@@ -177,6 +178,7 @@ def _plain(step: Step) -> dict[str, Any]:
         plain["session"] = step.session
     if step.label or step.note or step.secret:
         plain |= {"label": step.label, "note": step.note, "secret": step.secret}
+        plain["inherited"] = step.inherited
     return plain
 
 

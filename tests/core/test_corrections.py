@@ -1,6 +1,6 @@
 import pytest
 
-from heatledger import Replay, Retcon, ShowDispute, Verify, Why
+from heatledger import BadUsage, Export, Replay, Retcon, ShowDispute, Verify, Why
 
 CAST = """
 grid device Slate --ram 4
@@ -222,3 +222,86 @@ def test_a_dispute_page_holds_the_evidence_and_the_ruling(table):
     assert page.house_rules["grid.keys"] == "higher"
     assert page.before[0].fields["heat"] == 0
     assert "d12 = 11 (table)" in table.play("dispute show 1")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'note a --secret --label a\nretcon a --insert-before "note b" --reason x --apply',
+        'note a --label a\nhide --entry a\nretcon a --with "note b" --reason x --apply',
+        "roll d6 --label a\nhide --entry a\nreroll",
+    ],
+)
+def test_a_correction_that_inherits_secrecy_verifies(table, lines):
+    table.play(lines)
+    assert table.campaign.log(last=1)[0].secret
+    assert table.campaign.ask(Verify()).problem is None
+
+
+def test_a_secret_retcon_of_a_creation_never_hides_the_thing(table):
+    table.play("""
+        retcon door --with "grid device Door --health 9" --secret --reason a --apply
+        retcon vault --insert-before "wait 1h" --reason b --apply
+        expect Door health 9 --players
+    """)
+
+
+def test_dropping_a_hidden_thing_does_not_publish_its_rolls(table):
+    table.play("track add Ghost --secret --label ghost\nroll d20 --by Ghost")
+    assert "Ghost would not exist" in table.refused("retcon ghost --drop --reason x --apply")
+
+
+def test_a_public_replacement_does_not_inherit_a_hidden_things_note(table):
+    table.play("""
+        track add Ghost --secret
+        track up Ghost --note MARKER --label up
+        retcon up --with "grid damage Door 1" --reason x --apply
+    """)
+    assert "MARKER" not in table.campaign.ask(Export(format="markdown")).text
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "start --drop",
+        'aside --insert-before "session end"',
+        'aside --with "session salt b"',
+        'start --with "session start --salt b"',
+    ],
+)
+def test_a_retcon_can_retitle_a_session_but_not_move_or_salt_it(table, change):
+    table.play("session start Old --salt a --label start\nnote aside --label aside")
+    assert "cannot move" in table.refused(f"retcon {change} --reason x --apply")
+    table.play('retcon start --with "session start New" --reason x --apply')
+    assert "Session 1: New" in table.campaign.ask(Export(format="markdown", session=1)).text
+
+
+def test_a_label_is_free_once_a_retcon_or_its_undo_takes_it_away(table):
+    table.play("""
+        note one --label a
+        retcon a --with "note two --label b" --reason x --apply
+        note three --label a
+        undo
+        undo
+        note four --label b
+        refuse note five --label a
+    """)
+
+
+def test_a_dispute_page_lists_every_correction(table):
+    table.play(f"""{PUSH}
+        dispute open push wrong
+        retcon push --with "grid damage Door 1" --reason first --apply
+        retcon push --drop --reason second --apply""")
+    assert len(table.campaign.ask(ShowDispute(number=1)).corrections) == 2
+
+
+def test_undo_says_what_it_took_back(table):
+    table.play("hide Vault")
+    assert "That was: hide Vault" in table.play("undo")
+
+
+def test_do_takes_only_what_records(table):
+    for form in (Why(name="Nyx", field="heat"), Retcon(ref="door", drop=True, reason="x")):
+        with pytest.raises(BadUsage, match="records nothing"):
+            table.campaign.do(form)

@@ -125,3 +125,16 @@ def test_a_retcon_preview_rolls_only_samples(table):
     previews = {table.play(f'retcon here --with "{ROLL}" --reason x') for _ in range(10)}
     assert len(previews) > 1
     assert draws(table.campaign.do(ROLL)) == [1, 2]
+
+
+def test_sql_cannot_read_a_seed_whose_reveal_may_yet_fail(table):
+    table.play("session start")
+    seed = table.campaign.history.state.book.seed
+    with pytest.raises(Refused, match="Run it after the file") as failure:
+        table.play("session end\nquery \"select json_extract('{}', max(text)) from events\"")
+    assert seed not in str(failure.value)
+
+
+def test_aces_never_decide_a_refusal(table):
+    for _ in range(12):
+        assert table.campaign.do(f"roll d2!+d2! --faces {'2,' * 998}1").dice[-1].face == 1

@@ -89,7 +89,7 @@ def test_at_equals_what_the_table_saw_then(rng):
         set_up(campaign)
         seen = {}
         for _ in range(12):
-            play_randomly(campaign, rng, 25, corrections=True)
+            play_randomly(campaign, rng, 25, corrections=True, secrets=True)
             seen[campaign.get("campaign", "entries")] = values(campaign)
         with Campaign.open(campaign.history.store.name) as other:
             assert {number: values(other, at=number) for number in seen} == seen

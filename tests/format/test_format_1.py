@@ -57,7 +57,7 @@ def test_no_stored_schema_has_changed_unannounced():
     changed = sorted(name for name in now | SCHEMAS if now.get(name) != SCHEMAS.get(name))
     assert not changed, (
         "These are stored in campaigns. If old ones still open unchanged, announce it with "
-        "`python -m tests.format.schemas` and extend the sample; otherwise raise FORMAT and migrate."
+        "`python -m tests.format.schemas` and extend the sample; or else raise FORMAT and migrate."
     )
 
 

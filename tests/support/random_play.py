@@ -16,13 +16,15 @@ def next_line(campaign, rng):
     return moves.move(rng, CASTS, campaign.get)
 
 
-def play_randomly(campaign, rng, count, corrections=False):
+def play_randomly(campaign, rng, count, corrections=False, secrets=False):
     """Try that many lines on a campaign that is set up. Returns the receipts of those accepted."""
     receipts = []
     for _ in range(count):
         line = next_line(campaign, rng)
         if corrections and receipts and rng.random() < 0.2:
             line = _correction(campaign, rng, receipts, line)
+        if corrections and secrets and rng.random() < 0.25:
+            line += " --secret"
         with suppress(Refused):
             receipts.append(campaign.do(line))
     return receipts

@@ -15,7 +15,7 @@ LENGTH = 1_000
 NESTING = 10
 SIDES = 1_000_000
 TOTAL = 10**15  # every reader of JSON holds whole numbers this large exactly
-# Aces count towards `limits.DICE`. This leaves them room enough that luck never decides a refusal.
+# Few enough that the faces of all their aces fit in `--faces` when the roll is replayed.
 DICE_WITH_ACES = 400
 
 _GRAMMAR = r"""
