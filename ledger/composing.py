@@ -1,5 +1,6 @@
 """A command decided into a whole entry. Writing and `verify` both go through here."""
 
+from secrets import token_hex
 from typing import NamedTuple
 
 from ledger.deciding import decide, happen
@@ -17,7 +18,7 @@ class Stamp(NamedTuple):
     id: str
     time: str
     nonce: str
-    seed: str  # used only if the entry opens a session
+    seed: str | None  # for an entry that opens a session. None: make one
     draws: int  # any of these that it does not use are skipped
 
 
@@ -43,8 +44,9 @@ def compose(history: History, command: Command, dice: LedgerDice, stamp: Stamp) 
     if draws > dice.draws:
         happen([DrawsSkipped(first=book.draws + dice.draws + 1, last=book.draws + draws)], turn)
     if world.in_session != bool(book.seed):
-        seed = stamp.seed if world.in_session else None
-        happen(keep_seed(state, stamp.seed), turn)
+        if world.in_session:
+            seed = token_hex(32) if stamp.seed is None else stamp.seed
+        happen(keep_seed(state, seed or ""), turn)
     return Entry(
         number=number,
         id=stamp.id,

@@ -1,7 +1,7 @@
 """Turning commands into entries, and committing them all or not at all."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from datetime import datetime
 from typing import TypeVar
@@ -29,6 +29,7 @@ class Scribe:
         self.history = history
         self._time = datetime.now().astimezone().isoformat(timespec="seconds")
         self._standing_seed = history.state.book.seed
+        self._chance = _ids_and_nonces()
         self._blind = bool(skip_draws)
         self._skip = skip_draws
         self.draws_at_stake = 0
@@ -38,9 +39,8 @@ class Scribe:
         at_stake = self.history.state.book.seed == self._standing_seed
         dice = LedgerDice(provable=False if self._blind and at_stake else None)
         skip = self._skip if at_stake and not command.secret else 0
-        chance = os.urandom(56)
-        short_id = chance[:1].translate(_LETTERS) + chance[1:8].translate(_SYMBOLS)
-        stamp = Stamp(short_id.decode(), self._time, chance[8:24].hex(), chance[24:].hex(), skip)
+        short_id, nonce = next(self._chance)
+        stamp = Stamp(short_id, self._time, nonce, None, skip)
         try:
             entry = compose(self.history, command, dice, stamp)
         finally:
@@ -48,6 +48,14 @@ class Scribe:
         self._skip -= skip
         self.history.stage(entry)
         return entry
+
+
+def _ids_and_nonces() -> Iterator[tuple[str, str]]:
+    while True:
+        chance = os.urandom(24 * 64)
+        letters, symbols = (chance.translate(table).decode() for table in (_LETTERS, _SYMBOLS))
+        for at in range(0, len(chance), 24):
+            yield letters[at] + symbols[at + 1 : at + 8], chance[at + 8 : at + 24].hex()
 
 
 def transact(history: History, work: Callable[[Scribe], R], several: bool = False) -> R:

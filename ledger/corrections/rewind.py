@@ -14,7 +14,7 @@ def corrections(state: State, target: State) -> list[Corrected]:
     for id in sorted(state.things.keys() | target.things.keys()):
         now: Thing | None = state.things.get(id)
         then: Thing = target.things.get(id) or replace(state.things[id], void=True)
-        if now != then and not (now and now.void and then.void):
+        if now is not then and now != then and not (now and now.void and then.void):
             kind = KINDS[then.kind]
             moved = shifts(read_all(now, state), read_all(then, target))
             events.append(

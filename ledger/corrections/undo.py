@@ -21,8 +21,9 @@ class Undo(Command):
         top = turn.state.book.top
         if top <= 1:
             raise Refused("There is nothing to undo.")
-        before = turn.past.history.state_at(top - 1)
-        share_secrecy(turn.past.entry(top), turn)
+        entry = turn.past.entry(top)
+        before = turn.past.history.wound_back(top - 1, set(entry.about))
+        share_secrecy(entry, turn)
         yield Undone(entry=top, top=before.book.top, redo=turn.number)
         yield from corrections(turn.state, before)
 
@@ -37,7 +38,7 @@ class Redo(Command):
         undo = turn.state.book.redo
         if not undo:
             raise Refused("There is nothing to redo.\nA redo must come straight after an undo.")
-        before = turn.past.history.state_at(undo - 1)
+        before = turn.past.history.wound_back(undo - 1, set(turn.past.entry(undo).about))
         share_secrecy(turn.past.entry(before.book.top), turn)
         yield Redone(entry=before.book.top, redo=before.book.redo)
         yield from corrections(turn.state, before)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from ledger.errors import Refused, did_you_mean
@@ -28,15 +29,16 @@ class Book:
 class State:
     def __init__(self, things: Iterable[Thing] = (), book: Book | None = None) -> None:
         self.book = book or Book()
-        self.world = World(id=CAMPAIGN, name="campaign")
-        self.things: dict[int, Any] = {CAMPAIGN: self.world}
-        self._named: dict[str, Thing] = {"campaign": self.world}
+        self.things: dict[int, Any] = {CAMPAIGN: World(id=CAMPAIGN, name="campaign")}
+        self.things.update({thing.id: thing for thing in sorted(things, key=attrgetter("id"))})
+        self.world: World = self.things[CAMPAIGN]
+        self._named: dict[str, Thing] = {
+            fold(thing.name): thing for thing in self.things.values() if not thing.void
+        }
         self._by_class: dict[type[Thing], list[Any]] = {}
         # When each thing next falls due; worked out when the clock first moves.
         self.agenda: dict[int, int] | None = None
         self.unscheduled: set[int] = set()
-        for thing in sorted(things, key=lambda thing: thing.id):
-            self.put(thing)
 
     def put(self, thing: Thing) -> None:
         """Add a thing, or replace the one with its id."""

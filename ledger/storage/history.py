@@ -4,12 +4,14 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeVar
 
 from pydantic_core import from_json
 
 from ledger.errors import StorageError
 from ledger.kit.state import State
+from ledger.kit.things import CAMPAIGN
 from ledger.progress import report
 from ledger.storage import entry as rows
 from ledger.storage.blocks import Cached, OpenBlock, Shelf, Shelves, StaleCache
@@ -195,26 +197,45 @@ class History:
     def state_at(self, number: int) -> State:
         """A state of the caller's own, as it was just after that entry."""
         state = self.checkpoint(number)
-        known = self._recent[0].number if self._recent else number + 1
-        for page in self.rows(state.book.entries + 1, min(number, known - 1)):
-            for facts in rows.decode_as(Facts, page, state.book.entries + 1):
-                rows.advance(state, facts)
-        for entry in self._recent:
-            if state.book.entries < entry.number <= number:
-                rows.advance(state, entry)
+        for entry in self._between(state.book.entries, number):
+            rows.advance(state, entry)
         return state
+
+    def wound_back(self, number: int, changed: set[int]) -> State:
+        """The state after that entry, given that only these things have changed since.
+
+        It shares all other things with the live state, so it is only for reading.
+        """
+        changed = changed | {CAMPAIGN}
+        then = self._healing(lambda: self._checkpoint(number, changed))[0]
+        for entry in self._between(then.book.entries, number):
+            if not changed.isdisjoint(entry.about):
+                for event in entry.events:
+                    if event.thing in changed:
+                        event.apply(then)
+            rows.close(then, entry)
+        unchanged = (thing for id, thing in self.state.things.items() if id not in changed)
+        return State([*unchanged, *filter(None, map(then.things.get, changed))], then.book)
+
+    def _between(self, after: int, last: int) -> Iterator[Entry | Facts]:
+        known = self._recent[0].number if self._recent else last + 1
+        first = after + 1
+        for page in self.rows(first, min(last, known - 1)):
+            yield from rows.decode_as(Facts, page, first)
+            first += len(page)
+        yield from self._recent[max(first - known, 0) : max(last + 1 - known, 0)]
 
     def checkpoint(self, upto: int) -> State:
         """The latest state at or before that entry that takes no replay."""
         return self._healing(lambda: self._checkpoint(upto))[0]
 
-    def _checkpoint(self, upto: int | None) -> tuple[State, bytes]:
+    def _checkpoint(self, upto: int | None, only: set[int] | None = None) -> tuple[State, bytes]:
         block = next(self._shelves.backwards("state", upto), None)
         if block is None:
             return State(), GENESIS
         if not self._holds(block):
             raise StaleCache
-        return thaw(zlib.decompress(block.payload)), block.digest
+        return thaw(_unzipped(block.payload), only), block.digest
 
     def marked(self, key: str) -> list[int]:
         """The entries filed under a label, session, correction or dispute."""
@@ -281,6 +302,9 @@ class History:
             *(b for b in healthy._shelves.unsaved if b["state"].last <= self._stored),
             *(b for b in self._shelves.unsaved if b["state"].last > self._stored),
         ]
+
+
+_unzipped = lru_cache(maxsize=1)(zlib.decompress)
 
 
 def _fault(expected: int, number: int, row: bytes) -> str:

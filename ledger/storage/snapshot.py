@@ -1,6 +1,7 @@
 """A state as bytes, for checkpoints and copies."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cache
 
 from pydantic import TypeAdapter
@@ -27,12 +28,14 @@ def freeze(state: State) -> bytes:
     return b"\n".join([_book().dump_json(state.book), *lines])
 
 
-def thaw(frozen: bytes) -> State:
+def thaw(frozen: bytes, only: Collection[int] | None = None) -> State:
+    """With `only`, kinds that hold none of those things are left out."""
     book, *lines = frozen.split(b"\n")
     things: list[Thing] = []
     for line in lines:
         kind, _, listed = line.partition(b" ")
-        things += adapter_of(kind.decode()).validate_json(listed)
+        if only is None or any(b'{"id":%d,' % thing in listed for thing in only):
+            things += adapter_of(kind.decode()).validate_json(listed)
     return State(things, _book().validate_json(book))
 
 

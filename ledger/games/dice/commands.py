@@ -1,6 +1,7 @@
 """`roll`."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import takewhile
 from typing import Annotated, Any, Self
 
@@ -12,7 +13,7 @@ from ledger.games.dice import result
 from ledger.games.dice.events import Rolled
 from ledger.games.dice.faces import read_faces, write_faces
 from ledger.games.dice.rendering import working
-from ledger.games.dice.syntax import Node, dice_in
+from ledger.games.dice.syntax import Die, Node, dice_in
 from ledger.kit.commands import Command
 from ledger.kit.events import Event
 from ledger.kit.params import MANY_FACES, Arg, Faces, Opt, Spelling
@@ -60,20 +61,17 @@ class Roll(Command):
     guest: Annotated[bool, Opt("--by is no slip, though it is much like a thing's name.")] = False
 
     def tree(self) -> Node:
-        # Reading the log must not pay for the parser.
-        from ledger.games.dice.parsing import parse
-
-        return parse(self.expression)
+        return _parsed(self.expression)[0]
 
     def faces(self) -> dict[str, list[int | None]]:
         if not self.faces_:
             return {}
-        return {result.OPTION: list(read_faces(self.faces_, list(dice_in(self.tree()))))}
+        return {result.OPTION: list(read_faces(self.faces_, _parsed(self.expression)[1]))}
 
     def with_faces(self, faces: Mapping[str, Faces]) -> Self:
         """A list has no gaps, so it ends before the first die that is left to the ledger."""
         given = [face for face in takewhile(bool, faces.get(result.OPTION, ())) if face]
-        words = tuple(write_faces(given, list(dice_in(self.tree())))) if given else ()
+        words = tuple(write_faces(given, _parsed(self.expression)[1])) if given else ()
         return self.model_copy(update={"faces_": words})
 
     def decide(self, turn: Turn) -> Iterator[Event]:
@@ -95,6 +93,15 @@ class Roll(Command):
         if not self.guest:
             _refuse_slip(self.by, turn.state)
         return None
+
+
+@lru_cache(maxsize=512)
+def _parsed(expression: str) -> tuple[Node, list[Die]]:
+    # Reading the log must not pay for the parser.
+    from ledger.games.dice.parsing import parse
+
+    tree = parse(expression)
+    return tree, list(dice_in(tree))
 
 
 def _refuse_slip(name: str, state: State) -> None:

@@ -1,6 +1,6 @@
 """Dice notation to a tree. Whatever is refused is refused here, before any die is rolled."""
 
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate
 from math import prod
 from typing import Any
@@ -40,7 +40,6 @@ GOAL: /([<>]=?|=) ?-?[0-9]+/
 _OTHER_SPELLINGS = str.maketrans("{}x×−–", "()**--")
 
 
-@lru_cache(maxsize=512)
 def parse(expression: str) -> Node:
     text = " ".join(expression.lower().translate(_OTHER_SPELLINGS).split())
     if len(text) > LENGTH:
