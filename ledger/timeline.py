@@ -95,27 +95,28 @@ class Timeline:
         undos = self.marked(f"undo {number}")
         return undos[-1] if undos and len(undos) > len(self.marked(f"redo {number}")) else None
 
-    def rewrites(self) -> list[tuple[int, int]]:
-        """For each retcon and reroll that stands, oldest first: its entry, and where it cut in."""
-        return sorted(
-            (number, int(start))
-            for start, numbers in self.history.marks("rewrite").items()
-            for number in numbers
-            if number <= self.last and not self.voided_by(number)
-        )
+    def rewrites(self, first: int = 1, last: int | None = None) -> list[tuple[int, int]]:
+        """The retcons and rerolls that stand and may touch the steps from `first` to `last`.
+
+        For each, oldest first: its entry, and where it cut in.
+        """
+        return [
+            (number, start)
+            for number, start in self.history.rewrites_since(first)
+            if (last is None or start <= last) and number <= self.last
+            if not self.voided_by(number)
+        ]
 
     def revised(self, first: int = 1, last: int | None = None) -> Revised:
         """Covers at least the steps from `first` to `last`."""
         revised = Revised()
-        for number, start in self.rewrites():
-            if number >= first and (last is None or start <= last):
-                for revision in self.entry(number).revisions:
-                    if revision.change == "outdone":
-                        continue
+        for number, _ in self.rewrites(first, last):
+            for revision in self.entry(number).revisions:
+                if revision.change != "outdone":
                     revised.latest[revision.number] = revision
                     revised.by[revision.number] = number
-                    if revision.change == "inserted" and revision.before:
-                        revised.inserted_before.setdefault(revision.before, []).append(number)
+                if revision.change == "inserted" and revision.before:
+                    revised.inserted_before.setdefault(revision.before, []).append(number)
         return revised
 
     def standing(self, first: int = 1) -> Iterator[Step]:

@@ -50,9 +50,8 @@ def dispute(view: View, number: int) -> Dispute:
     games = games | {event.type.partition(".")[0] for event in events} if events else set()
     rewrites = [
         by
-        for by, start in timeline.rewrites()
-        if start <= entry.number < by
-        and any(each.number == entry.number for each in timeline.entry(by).revisions)
+        for by, _ in timeline.rewrites(entry.number + 1, entry.number)
+        if any(each.number == entry.number for each in timeline.entry(by).revisions)
     ]
     return Dispute(
         challenge=opened.text,

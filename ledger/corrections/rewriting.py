@@ -95,18 +95,14 @@ class Rewrite:
         self.originals: list[Step] = []
 
     def _stored_place(self, step: Step) -> int:
-        before = self._past.revised().inserted_before if isinstance(step, Revision) else {}
-        anchors = {new: anchor for anchor, inserted in before.items() for new in inserted}
-        number = step.number
-        while number in anchors:
-            number = anchors[number]
-        return number
+        """An inserted step stands at the place of the stored entry that it comes before."""
+        inserts = self._past.rewrites(step.number, step.number)
+        return next((start for number, start in inserts if number == step.number), step.number)
 
     def _unrevised_until(self, first: int) -> int:
         """An entry before which no later rewrite cuts in, so that the stored state there holds."""
-        for number, start in reversed(self._past.rewrites()):
-            if start < first <= number:
-                first = start
+        while earlier := self._past.rewrites(first, first - 1):
+            first = min(start for _, start in earlier)
         return first
 
     def fresh_die(self, name: str, sides: int, without: Collection[int]) -> Die:

@@ -1,6 +1,7 @@
 """A campaign's entries and the state they lead to, without ever replaying them all."""
 
 import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -14,7 +15,7 @@ from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
 from ledger.progress import report
 from ledger.storage import entry as rows
-from ledger.storage.blocks import Cached, OpenBlock, Shelf, Shelves, StaleCache
+from ledger.storage.blocks import Cached, OpenBlock, Shelf, Shelves, StaleCache, rewrites_in
 from ledger.storage.entry import GENESIS, Damaged, Entry, Facts
 from ledger.storage.snapshot import thaw
 from ledger.storage.store import Store
@@ -41,6 +42,7 @@ class History:
         self._stored = 0
         self._loaded = False
         self._marks: Marks | None = None
+        self._rewrites: list[tuple[int, int]] = []
 
     def refresh(self) -> None:
         """Catch up with other writers. Call it before anything else."""
@@ -113,7 +115,7 @@ class History:
         if self._open.add(entry, len(row)):
             self._shelves.unsaved.append(self._open.close(self.state, self.digest))
             if self._marks is not None:
-                _merge(self._open.marks, self._marks)
+                self._file(self._open.marks, self._marks)
             self._open, self._recent = OpenBlock(entry.number + 1), []
 
     def stage(self, entry: Entry) -> None:
@@ -248,12 +250,25 @@ class History:
         keys = [*self._closed_marks().get(family, ()), *self._open.marks]
         return {key[len(prefix) :]: self.marked(key) for key in keys if key.startswith(prefix)}
 
+    def rewrites_since(self, first: int) -> list[tuple[int, int]]:
+        """The entry of each retcon and reroll from `first` on, and where it cut in."""
+        found = rewrites_in(self._open.marks)
+        if first < self._open.first:
+            self._closed_marks()
+            found = self._rewrites[bisect_left(self._rewrites, (first, 0)) :] + found
+        return found[bisect_left(found, (first, 0)) :]
+
+    def _file(self, marks: Mapping[str, list[int]], into: Marks) -> None:
+        for key, numbers in marks.items():
+            into[key.partition(" ")[0]].setdefault(key, []).extend(numbers)
+        self._rewrites += rewrites_in(marks)
+
     def _closed_marks(self) -> Marks:
         if self._marks is None:
             blocks = self._healing(lambda: list(self._closed("marks")))
-            self._marks = defaultdict(dict)
+            self._marks, self._rewrites = defaultdict(dict), []
             for block in reversed(blocks):
-                _merge(from_json(block.payload), self._marks)
+                self._file(from_json(block.payload), self._marks)
         return self._marks
 
     def spans_mentioning(self, words: Sequence[str], upto: int) -> Iterator[tuple[int, int]]:
@@ -313,8 +328,3 @@ def _fault(expected: int, number: int, row: bytes) -> str:
     if rows.body_of(row).startswith(b'{"number":%d,' % expected):
         return "was edited: it does not match its digest"
     return "is out of place: another stands where it should"
-
-
-def _merge(marks: Mapping[str, list[int]], into: Marks) -> None:
-    for key, numbers in marks.items():
-        into[key.partition(" ")[0]].setdefault(key, []).extend(numbers)

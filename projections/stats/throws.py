@@ -28,7 +28,7 @@ def throws(timeline: Timeline, first: int) -> Iterator[Throw]:
 
 def _amended_table_dice(timeline: Timeline, first: int) -> dict[int, list[Throw]]:
     amended: dict[int, list[Throw]] = {}
-    for entry in (timeline.entry(number) for number, _ in timeline.rewrites() if number >= first):
+    for entry in (timeline.entry(number) for number, _ in timeline.rewrites(first)):
         for revision in entry.revisions:
             if entry.command == "retcon" and revision.change != "redecided":
                 amended[revision.number] = [([entry, revision], _from_the_table(revision))]
