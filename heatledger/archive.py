@@ -13,8 +13,8 @@ from heatledger.campaign import Campaign
 from ledger.errors import BadUsage, Refused
 from ledger.progress import report
 from ledger.seal import digest_prefix
-from ledger.storage.entry import GENESIS, digest_of, sound_rows
 from ledger.storage.history import History
+from ledger.storage.rows import GENESIS, digest_of, sound_rows
 from ledger.storage.store import Location, Store, is_url
 from ledger.verify import verify
 

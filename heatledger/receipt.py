@@ -10,7 +10,8 @@ from ledger.kit.events import Event
 from ledger.kit.looks import Question
 from ledger.kit.state import State
 from ledger.seal import seal_of
-from ledger.storage.entry import Entry, decode, digest_of
+from ledger.storage.entry import Entry
+from ledger.storage.rows import decode, digest_of
 from projections.status import things_to_watch
 from projections.telling import event_data, line_of, tell, tell_revisions
 

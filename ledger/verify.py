@@ -17,10 +17,11 @@ from ledger.fair_dice import LedgerDice
 from ledger.kit.dice import Die
 from ledger.kit.state import State
 from ledger.seal import digest_prefix, seal_of
-from ledger.storage import entry as rows
+from ledger.storage import rows
 from ledger.storage.blocks import Cached, OpenBlock, Shelf, Shelves, StaleCache, unpack
-from ledger.storage.entry import GENESIS, Damaged, Entry
+from ledger.storage.entry import RULES, Entry, close
 from ledger.storage.history import History
+from ledger.storage.rows import GENESIS, Damaged
 from ledger.storage.store import Store
 
 
@@ -161,7 +162,7 @@ class _Audit(History):
         claims = rows.decode_as(_Claim, page, self.state.book.entries + 1)
         for row, claim in zip(page, claims, strict=True):
             entry = self._decide_again(claim, row)
-            rows.close(self.state, entry)
+            close(self.state, entry)
             self._recent.append(entry)
             self._index(entry, row)
             for _, _, _, by, draw in claim.dice:
@@ -201,9 +202,9 @@ class _Audit(History):
 
     def _excused(self, entry: Entry, fault: str) -> Entry:
         """An entry that these rules would decide otherwise stands only if older ones decided it."""
-        if entry.rules > rows.RULES:
+        if entry.rules > RULES:
             raise Damaged(entry.number, "claims newer rules than this version has")
-        if not 0 < entry.rules < rows.RULES:
+        if not 0 < entry.rules < RULES:
             raise Damaged(entry.number, fault)
         self._verdict.older_rules.append(entry.number)
         for event in entry.events:

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 
 from exports import Format
 from ledger.errors import Refused, StorageError
-from ledger.storage.entry import NewerFormat
 from ledger.storage.file_checks import check_is_campaign
+from ledger.storage.rows import NewerFormat
 from projections.view import View
 
 _SIDE_FILE = re.compile(r"-(wal|shm|journal)\Z", re.IGNORECASE)

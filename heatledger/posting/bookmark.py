@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from heatledger.state_folder import state_folder
 from ledger.errors import Refused, StorageError
-from ledger.storage.entry import GENESIS
+from ledger.storage.rows import GENESIS
 
 
 class Position(NamedTuple):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ledger.errors import HeatledgerError, Refused
 from ledger.storage.copying import copy, sound_pages
-from ledger.storage.entry import digest_of
 from ledger.storage.file_store import sync_folder
+from ledger.storage.rows import digest_of
 from ledger.storage.store import Conflict, Store
 
 KEPT = 5

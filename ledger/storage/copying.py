@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ledger.progress import report
-from ledger.storage.entry import GENESIS, Damaged, digest_of, sound_rows
+from ledger.storage.rows import GENESIS, Damaged, digest_of, sound_rows
 from ledger.storage.store import Location, Store
 
 PAGE = 1024

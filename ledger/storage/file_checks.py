@@ -6,7 +6,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from ledger.errors import StorageError
-from ledger.storage.entry import FORMAT, NewerFormat
+from ledger.storage.entry import FORMAT
+from ledger.storage.rows import NewerFormat
 
 APPLICATION_ID = int.from_bytes(b"Heat")
 

@@ -14,9 +14,10 @@ from ledger.errors import StorageError
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
 from ledger.progress import report
-from ledger.storage import entry as rows
+from ledger.storage import rows
 from ledger.storage.blocks import Cached, OpenBlock, Shelf, Shelves, StaleCache, rewrites_in
-from ledger.storage.entry import GENESIS, Damaged, Entry, Facts
+from ledger.storage.entry import Entry, Facts, advance, close
+from ledger.storage.rows import GENESIS, Damaged
 from ledger.storage.snapshot import thaw
 from ledger.storage.store import Store
 
@@ -106,7 +107,7 @@ class History:
         state, self._recent = self.state, []
         entries = rows.decode_as(Facts, page, state.book.entries + 1)
         for row, entry in zip(page, entries, strict=True):
-            rows.advance(state, entry)
+            advance(state, entry)
             self._index(entry, row)
         state.agenda = None
 
@@ -121,7 +122,7 @@ class History:
     def stage(self, entry: Entry) -> None:
         """Add an entry whose events are already applied to `state`."""
         row = rows.encode(self.digest, entry)
-        rows.close(self.state, entry)
+        close(self.state, entry)
         self._staged.append(row)
         self._recent.append(entry)
         self._index(entry, row)
@@ -200,7 +201,7 @@ class History:
         """A state of the caller's own, as it was just after that entry."""
         state = self.checkpoint(number)
         for entry in self._between(state.book.entries, number):
-            rows.advance(state, entry)
+            advance(state, entry)
         return state
 
     def wound_back(self, number: int, changed: set[int]) -> State:
@@ -215,7 +216,7 @@ class History:
                 for event in entry.events:
                     if event.thing in changed:
                         event.apply(then)
-            rows.close(then, entry)
+            close(then, entry)
         unchanged = (thing for id, thing in self.state.things.items() if id not in changed)
         return State([*unchanged, *filter(None, map(then.things.get, changed))], then.book)
 

@@ -17,8 +17,9 @@ from psycopg.rows import dict_row
 from ledger.errors import StorageError, did_you_mean
 from ledger.storage import postgres_schema
 from ledger.storage.address import Address, malformed
-from ledger.storage.entry import FORMAT, NewerFormat
+from ledger.storage.entry import FORMAT
 from ledger.storage.recorders import Row
+from ledger.storage.rows import NewerFormat
 from ledger.storage.store import LOCK_WAIT, Conflict, Shelved, Store, already_exists
 
 R = TypeVar("R")

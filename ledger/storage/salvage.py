@@ -9,8 +9,8 @@ from pathlib import Path
 from ledger.errors import StorageError
 from ledger.storage.carving import carve
 from ledger.storage.copying import PAGE, Copy, fill, sound_pages
-from ledger.storage.entry import GENESIS, Damaged, NewerFormat, decode, digest_of, sound_rows
 from ledger.storage.file_checks import raw_bytes
+from ledger.storage.rows import GENESIS, Damaged, NewerFormat, decode, digest_of, sound_rows
 from ledger.storage.store import Location, Store, is_url
 
 

@@ -2,7 +2,6 @@ import pytest
 
 from heatledger import BadUsage, Campaign, Refused, Seal, StorageError, Verify
 from ledger.games.grid import rules
-from ledger.storage import entry as entry_format
 from tests.support.forging import read_entries, rechain, write_entries
 from tests.support.table import Table
 
@@ -143,7 +142,7 @@ def test_forged_particulars_are_named(night, forgery):
 
 
 def test_an_entry_decided_under_older_rules_is_reported_as_that(night, monkeypatch):
-    monkeypatch.setattr(entry_format, "RULES", 2)
+    monkeypatch.setattr("ledger.verify.RULES", 2)
     monkeypatch.setattr("ledger.composing.RULES", 2)
     monkeypatch.setattr(rules, "bonus_hits", lambda face: face)
     assert verdict(*night).older_rules == [PUSH, ROLLED]
