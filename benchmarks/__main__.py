@@ -11,7 +11,7 @@ from benchmarks import latency, throughput
 
 
 @click.command(help=__doc__)
-@click.option("--bulk", default=300_000, help="Events for the throughput rows; 0 skips them.")
+@click.option("--bulk", default=100_000, help="Events for the throughput rows; 0 skips them.")
 @click.option("--long", default=1_000_000, help="Events of the long campaign; 0 skips its rows.")
 def main(bulk, long):
     # As an installation does. Otherwise a process may spend its time compiling.
