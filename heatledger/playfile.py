@@ -46,10 +46,14 @@ def play(campaign: Campaign, text: str, name: str, quiet: bool = False) -> list[
             lambda scribe: _run(campaign, scribe, lines, name, quiet), several=True
         )
     for number, form, as_json in lines:
-        if isinstance(form, Query) and form.leaves_the_ledger:
+        if isinstance(form, Form) and _waits_for_commit(form):
             with _located(name, number, "The file's entries are stored, but this line failed: "):
                 results.append(campaign.reply(form, as_json))
     return results
+
+
+def _waits_for_commit(form: Form) -> bool:
+    return isinstance(form, Query) and form.leaves_the_ledger
 
 
 def _parse(text: str) -> Iterator[Line]:
@@ -79,7 +83,7 @@ def _run(
                 raise form
             elif isinstance(form, Refuse):
                 form.attempt(campaign, scribe)
-            elif not (isinstance(form, Query) and form.leaves_the_ledger):
+            elif not _waits_for_commit(form):
                 reply = campaign.reply(form, as_json)
                 if not quiet and reply.answer is not None:
                     results.append(reply)

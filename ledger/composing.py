@@ -28,7 +28,6 @@ def compose(history: History, command: Command, dice: LedgerDice, stamp: Stamp) 
     book = state.book
     number = book.entries + 1
     turn = dice.turn = Turn(state, number, Timeline(history, number - 1), command.secret)
-    session = state.world.session if state.world.in_session else 0
     try:
         if command.label:
             turn.past.refuse_taken_label(command.label)
@@ -56,7 +55,7 @@ def compose(history: History, command: Command, dice: LedgerDice, stamp: Stamp) 
         events=turn.events,
         about=sorted(turn.about),
         elapsed=world.elapsed,
-        session=world.session if world.in_session else session,
+        session=turn.session,
         label=command.label,
         note=command.note,
         secret=turn.secret,

@@ -1,6 +1,6 @@
 """Events and commands in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ledger.deciding import command_of
@@ -72,6 +72,17 @@ def tell_revisions(revisions: Sequence[Revision], say: Wording) -> list[str]:
 
 def show_die(die: Die) -> str:
     return f"{die.name} d{die.sides} = {die.face}"
+
+
+def tell_dice(dice: Iterable[Mapping[str, Any]]) -> str:
+    """Each die, with who rolled it."""
+    return ", ".join(f"{show_die(die)} ({_roller(die)})" for die in (Die(**each) for each in dice))
+
+
+def _roller(die: Die) -> str:
+    if die.by == "table":
+        return "table"
+    return f"ledger, draw {die.draw}" if die.draw else "ledger, not provable"
 
 
 def line_of(step: Step) -> str:

@@ -10,7 +10,7 @@ from ledger.kit.looks import At
 from ledger.kit.params import Opt
 from projections.dispute import Dispute, dispute
 from projections.status import Card
-from projections.telling_dice import tell_dice
+from projections.telling import tell_dice
 
 
 class ShowDispute(Query):

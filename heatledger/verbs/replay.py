@@ -9,7 +9,7 @@ from ledger.kit.looks import At, Players
 from ledger.kit.params import Opt
 from ledger.kit.values import EntryRef, Positive
 from projections.story import Passage, story
-from projections.telling_dice import tell_dice
+from projections.telling import tell_dice
 
 
 class Replay(Query):

@@ -6,7 +6,7 @@ from heatledger.questions import Query
 from heatledger.verbs.get import FieldName, OtherName, ThingName
 from ledger.kit.looks import At, Players
 from ledger.kit.params import Opt
-from projections.telling_dice import tell_dice
+from projections.telling import tell_dice
 from projections.why import Explanation, why
 
 

@@ -10,7 +10,7 @@ from heatledger.summaries import summary
 from ledger.kit.forms import Form
 from ledger.syntax.words import quote
 from projections.odds import show_value
-from projections.telling_dice import tell_dice
+from projections.telling import tell_dice
 
 
 def _manual(form: type[Form]) -> str:

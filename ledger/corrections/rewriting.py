@@ -112,12 +112,9 @@ class Rewrite:
 
     def attempt(self, command: Command, like: Step, source: Source, change: Any) -> Revision:
         """Decide a command in the place of `like`, on the new state."""
-        world = self.state.world
-        session = world.session if world.in_session else 0
         earlier = Timeline(self._past.history, min(like.number - 1, self._past.last))
         turn = Turn(self.state, like.number, earlier, command.secret)
         decide(command, turn, source)
-        world = self.state.world
         return Revision(
             number=like.number,
             id=like.id,
@@ -126,8 +123,8 @@ class Rewrite:
             dice=turn.dice.rolled,
             events=_ruled(turn.events),
             about=sorted(turn.about),
-            elapsed=world.elapsed,
-            session=world.session if world.in_session else session,
+            elapsed=turn.now,
+            session=turn.session,
             label=command.label,
             note=command.note,
             secret=turn.secret,

@@ -20,6 +20,7 @@ class Turn:
     """A rule reads the state and yields events. Each is applied before the rule goes on."""
 
     __slots__ = (
+        "_session_before",
         "about",
         "dice",
         "events",
@@ -39,6 +40,7 @@ class Turn:
         self.past = past
         self.secret = secret
         self.provable = True  # False keeps its dice off the session's seed
+        self._session_before = state.world.session if state.world.in_session else 0
         self.about: set[int] = set()
         self.events: list[Event] = []
         self.revisions: list[Any] = []  # filled by a retcon or reroll
@@ -46,6 +48,12 @@ class Turn:
     @property
     def now(self) -> int:
         return self.state.world.elapsed
+
+    @property
+    def session(self) -> int:
+        """The one that its entry belongs to, or 0. An entry that ends a session is part of it."""
+        world = self.state.world
+        return world.session if world.in_session else self._session_before
 
     def find(self, name: str, kind: type[T] | tuple[type[T], ...], retired_too: bool = False) -> T:
         """Look things up before rolling: a hidden one keeps the dice off the session's seed."""
