@@ -7,17 +7,18 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import TextIO
 
+from projections.values import Sessions
 from projections.view import View
 
 
 @dataclass(frozen=True)
 class Format:
-    """A format has `write` if it is text, and otherwise `save`. Both get a session or None."""
+    """A format has `write` if it is text, and otherwise `save`. Both get sessions or None."""
 
     help: str
     suffix: str
-    write: Callable[[View, int | None, TextIO], None] | None = None
-    save: Callable[[View, int | None, Path], None] | None = None
+    write: Callable[[View, Sessions | None, TextIO], None] | None = None
+    save: Callable[[View, Sessions | None, Path], None] | None = None
     is_folder: bool = False
     gm_only: bool = False
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from exports import Format
 from projections.reports.rows import events_of
-from projections.values import NO_CHANGES, Span
+from projections.values import NO_CHANGES, Sessions, Span
 from projections.view import View
 
 _OF_THE_ENTRY = (
@@ -26,7 +26,7 @@ _BEFORE_A_FORMULA = re.compile(
 )
 
 
-def write(view: View, session: int | None, out: TextIO) -> None:
+def write(view: View, session: Sessions | None, out: TextIO) -> None:
     columns = _OF_THE_ENTRY if view.players else (*_FOR_THE_GM, *_OF_THE_ENTRY)
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow([*columns, *_OF_THE_EVENT])

@@ -5,13 +5,14 @@ from typing import TextIO
 from exports import Format
 from exports.shared.chat import Discord, messages
 from exports.shared.layout import session_log
+from projections.values import Sessions
 from projections.view import View
 
 BETWEEN_MESSAGES = "\n\n---\n\n"
 """No message holds such a line: users' dashes are escaped."""
 
 
-def write(view: View, session: int | None, out: TextIO) -> None:
+def write(view: View, session: Sessions | None, out: TextIO) -> None:
     gap = ""
     for message in messages(Discord().lines(session_log(view, session))):
         if text := "\n".join(message).strip("\n"):

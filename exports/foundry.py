@@ -7,6 +7,7 @@ from exports import Format
 from exports.shared.hypertext import Html
 from exports.shared.layout import chapter_body, heading_of, log_title
 from projections.reports.chronicle import chapters
+from projections.values import Sessions
 from projections.view import View
 
 _CORE_VERSION = "11.315"
@@ -15,7 +16,7 @@ _HTML = 1
 _SORT_GAP = 100_000
 
 
-def write(view: View, session: int | None, out: TextIO) -> None:
+def write(view: View, session: Sessions | None, out: TextIO) -> None:
     name = json.dumps(log_title(view, session), ensure_ascii=False)
     out.write(f'{{"name": {name}, "_stats": {{"coreVersion": "{_CORE_VERSION}"}}, "pages": [')
     html = Html()

@@ -11,7 +11,7 @@ from exports.shared.document import Block, Charts, Item, Line, noun_of
 from exports.shared.hypertext import Html
 from exports.shared.layout import log_title, session_log
 from projections.reports.series import series
-from projections.values import Card, CardLine, Span
+from projections.values import Card, CardLine, Sessions, Span
 from projections.view import View
 
 _MOST_CHARTS = 12
@@ -71,7 +71,7 @@ def _gauge(row: CardLine) -> str:
     return f'<span class="gauge"><span style="width: {row.filled(100, 4):.0f}%"></span></span>'
 
 
-def write(view: View, session: int | None, out: TextIO) -> None:
+def write(view: View, session: Sessions | None, out: TextIO) -> None:
     style = files("exports.shared").joinpath("log.css").read_text("utf-8") + charts.STYLE
     out.write(_HEAD.format(title=escape(log_title(view, session)), style=style))
     out.writelines(map(_Page(view).block, session_log(view, session)))

@@ -5,10 +5,11 @@ from typing import TextIO
 from exports import Format
 from exports.shared.layout import session_log
 from exports.shared.markup import Markdown
+from projections.values import Sessions
 from projections.view import View
 
 
-def write(view: View, session: int | None, out: TextIO) -> None:
+def write(view: View, session: Sessions | None, out: TextIO) -> None:
     out.writelines(Markdown().pieces(session_log(view, session)))
 
 

@@ -14,7 +14,7 @@ from exports.shared.markup import Markdown
 from exports.shared.vault import Vault
 from ledger.errors import Refused
 from projections.reports.chronicle import Chapter, chapters
-from projections.values import Card, by_label
+from projections.values import Card, Sessions, by_label
 from projections.view import View
 
 _BREAKS_AN_ALIAS = re.compile(r"[\\`*_\[\]<>|~#$^%=&]")
@@ -43,11 +43,12 @@ def _link(note: str, shown: str = "") -> str:
     return f"[[{note}|{alias}]]" if alias != note else f"[[{note}]]"
 
 
-def save(view: View, session: int | None, folder: Path) -> None:
+def save(view: View, session: Sessions | None, folder: Path) -> None:
     """With a session, the folder keeps the other sessions that it has. They are written anew,
     so that their links and secrets are up to date."""
     with Vault.updating(folder, view) as vault:
-        sessions = None if session is None or vault.is_whole else {session, *vault.sessions}
+        wanted = None if session is None else {number for number, _ in view.sessions(session)}
+        sessions = None if wanted is None or vault.is_whole else {*wanted, *vault.sessions}
         vault.covers(sessions)
         cards = [card for card in view.cards()[1:] if not card.void]
         notes = {each.name: vault.reserve("Things", each.name) for each in cards}

@@ -7,10 +7,11 @@ from pathlib import Path
 from exports import Format
 from ledger.errors import StorageError
 from projections.sql.tables import build
+from projections.values import Sessions
 from projections.view import View
 
 
-def save(view: View, session: int | None, path: Path) -> None:
+def save(view: View, session: Sessions | None, path: Path) -> None:
     """Always built afresh: the cache's free pages could hold what has since been hidden."""
     try:
         with closing(sqlite3.connect(path)) as db, db:

@@ -19,6 +19,7 @@ from heatledger.app.queries.refuse import Refuse
 from heatledger.app.queries.replay import Replay
 from heatledger.app.queries.seal import Seal
 from heatledger.app.queries.search import Search
+from heatledger.app.queries.session import ListSessions
 from heatledger.app.queries.stats import Stats
 from heatledger.app.queries.status import ShowStatus
 from heatledger.app.queries.why import Why
@@ -35,6 +36,7 @@ from ledger.games.grid import commands as grid
 from ledger.games.nodes import commands as nodes
 from ledger.games.nodes.chart import MapNode, NodeMap
 from ledger.games.slice import commands as slicing
+from ledger.games.threads import commands as threads
 from ledger.games.timers import commands as timers
 from ledger.games.trackers import commands as trackers
 from ledger.kit.commands import Command
@@ -58,6 +60,7 @@ __all__ = [
     "FieldChange",
     "Get",
     "HeatledgerError",
+    "ListSessions",
     "Log",
     "LogEntry",
     "MapNode",
@@ -96,6 +99,7 @@ __all__ = [
     "nodes",
     "slicing",
     "table",
+    "threads",
     "timers",
     "trackers",
 ]

@@ -18,12 +18,20 @@ class Audience(Enum):
     TABLE = "table"
 
 
+Sessions = int | range
+"""One session's number, or those of several. What lies between two sessions is in neither."""
+
+
+def numbers_of(sessions: Sessions) -> range:
+    return range(sessions, sessions + 1) if isinstance(sessions, int) else sessions
+
+
 class Span(Struct, frozen=True, kw_only=True):
     """Which entries to read. The numbers come from the view, and are never shown to players."""
 
     first: int = 1
     last: int | None = None
-    session: int | None = None
+    session: Sessions | None = None
     about: str | None = None
     value: tuple[str, str, str | None] | None = None
     """A thing, its field and the other thing of a relation: only the `Cause`s of that value."""
@@ -119,6 +127,11 @@ class Telling(_Value, frozen=True, kw_only=True):
     @property
     def turning_points(self) -> list[str]:
         return [event.text for event in self.events if event.turning_point]
+
+    @property
+    def scene(self) -> str | None:
+        """The title of the scene that it begins."""
+        return next((e.own_words for e in self.events if e.type == "scene.started"), None)
 
     def as_data(self) -> dict[str, Any]:
         return asdict(self) | {"turning_points": self.turning_points}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Self, TypeVar
 
+from ledger.core.events import SessionStarted
 from ledger.entries.seal import seal_at
 from ledger.errors import Refused
 from ledger.history.timeline import Timeline
@@ -17,7 +18,17 @@ from projections.log.cards import Cards, Depth
 from projections.log.projection import Projection
 from projections.log.tracing import address_of
 from projections.log.version import LogVersion, unchanged_entries, version_of
-from projections.values import EVERYTHING, WORDS, Audience, Card, Detail, LogEntry, Span, Status
+from projections.values import (
+    EVERYTHING,
+    WORDS,
+    Audience,
+    Card,
+    Detail,
+    LogEntry,
+    Sessions,
+    Span,
+    Status,
+)
 
 __all__ = ["LogVersion", "View"]
 R = TypeVar("R")
@@ -105,13 +116,29 @@ class View:
     def _entries(self, numbers: Iterable[int]) -> list[LogEntry]:
         return [entry for number in numbers if number and (entry := self.entry(number))]
 
-    def sessions(self, only: int | None = None) -> list[tuple[int, Span]]:
+    def sessions(self, only: Sessions | None = None) -> list[tuple[int, Span]]:
         """Each entry is in one span. Those between two sessions have the number 0."""
         timeline = self._timeline
         if only is None:
             return [(n, Span(first=first, last=last)) for n, first, last in timeline.sessions()]
+        if isinstance(only, range):
+            found = [each for each in self.sessions() if each[0] in only]
+            return found or self.sessions(only[0])  # all were started by mistake and undone
         first, last = timeline.session_span(only)
         return [(only, Span(first=timeline.session_start(only) or first, last=last))]
+
+    def span_of(self, sessions: Sessions | None) -> Span:
+        """From the start of the first to the end of the last, with all that lies between."""
+        if sessions is None:
+            return _ALL
+        spans = self.sessions(sessions)
+        return Span(first=spans[0][1].first, last=spans[-1][1].last)
+
+    def played_on(self, session: int) -> str | None:
+        """The date that `session start --date` gave it."""
+        start = session and self._timeline.session_start(session)
+        event = self._timeline.step(start).events[0] if start else None
+        return str(event.date) if isinstance(event, SessionStarted) and event.date else None
 
     def status(
         self, name: str | None = None, after: int | None = None, depth: Depth = "all"

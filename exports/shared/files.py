@@ -15,12 +15,13 @@ from ledger.drafts import drafts_in
 from ledger.entries.rows import NewerFormat
 from ledger.errors import Refused, StorageError
 from ledger.storage.sqlite.checks import check_is_campaign
+from projections.values import Sessions
 from projections.view import View
 
 _SIDE_FILE = re.compile(r"-(wal|shm|journal)\Z", re.IGNORECASE)
 
 
-def save(format: Format, view: View, session: int | None, path: Path, force: bool) -> None:
+def save(format: Format, view: View, session: Sessions | None, path: Path, force: bool) -> None:
     if "\0" in str(path):
         raise Refused("A file name cannot hold a null character.\nChoose another name.")
     try:

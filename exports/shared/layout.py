@@ -19,26 +19,29 @@ from exports.shared.document import (
 from ledger.kit.wording import count, listing
 from projections.reports.chronicle import Amendment, Chapter, Ending, chapters
 from projections.reports.runs import Section
-from projections.values import Card, LogEntry, Span, values_in
+from projections.values import Card, LogEntry, Sessions, values_in
 from projections.view import View
 
 _NAMES_IN_A_HEADING = 3
 
 
-def log_title(view: View, session: int | None) -> str:
+def log_title(view: View, session: Sessions | None) -> str:
     title = view.title
+    if isinstance(session, range):
+        return f"{title}, sessions {session[0]} to {session[-1]}"
     return title if session is None else f"{title}, session {session}"
 
 
-def session_log(view: View, session: int | None) -> Iterator[Block]:
+def session_log(view: View, session: Sessions | None) -> Iterator[Block]:
     """One session, or the campaign with a heading for each."""
-    if session is None:
-        yield Heading(1, view.title)
-        yield Charts(Span())
+    is_one = isinstance(session, int)
+    if not is_one:
+        yield Heading(1, log_title(view, session))
+        yield Charts(view.span_of(session))
     for chapter in chapters(view, session):
-        level = 2 if session is None else 1
+        level = 1 if is_one else 2
         yield Heading(level, heading_of(chapter))
-        yield from chapter_body(view, chapter, level + 1, stands_alone=session is not None)
+        yield from chapter_body(view, chapter, level + 1, stands_alone=is_one)
 
 
 def heading_of(chapter: Chapter) -> str:

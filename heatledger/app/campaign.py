@@ -170,7 +170,7 @@ class Campaign:
     def log(
         self,
         *,
-        session: int | None = None,
+        session: int | str | None = None,
         about: str | None = None,
         last: int | None = None,
         at: Ref | None = None,

@@ -9,6 +9,7 @@ from heatledger.app.campaign import Campaign
 from heatledger.app.queries.log import Log
 from heatledger.app.queries.search import Search
 from heatledger.app.queries.why import Why
+from heatledger.app.session_option import chosen
 from heatledger.web.answers import answer_sheet
 from heatledger.web.forms.possible import Guesser
 from heatledger.web.pages import render
@@ -67,14 +68,14 @@ def charts(campaign: Campaign, params: Params) -> str:
     view = campaign.view()
     now = view.status("campaign", depth="name")
     tonight = str(now.session) if now.in_session else ""
-    session = Log.model_validate(_given({"session": params.get("session", tonight)})).session
-    moving = series(view, view.sessions(session)[0][1] if session else Span())
+    typed = Log.model_validate(_given({"session": params.get("session", tonight)})).session
+    moving = series(view, view.span_of(chosen(view, typed)))
     latest = sorted(moving, key=lambda each: each.points[-2].step, reverse=True)[:_CHARTS]
     return render(
         "sheets/charts",
         figures=[figure(each) for each in moving if each in latest],
         left_out=len(moving) - len(latest),
-        session=session,
+        session=typed,
         sessions=now.session,
     )
 

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from datetime import date as Date
 from datetime import datetime
 
 from ledger.kit.events import Event, Id
@@ -24,6 +25,7 @@ class CampaignBegan(Event, tag="campaign.began"):
 class SessionStarted(Event, tag="session.started"):
     session: int
     title: str | None = None
+    date: Date | None = None  # None: it was played when it was recorded
 
     shows = ("session",)
 
@@ -31,7 +33,8 @@ class SessionStarted(Event, tag="session.started"):
         state.campaign.session, state.campaign.in_session = self.session, True
 
     def tell(self, say: Wording) -> str:
-        return f"Session {self.session} starts" + (f": {self.title}" if self.title else ".")
+        played = f" (played {self.date})" if self.date else ""
+        return f"Session {self.session} starts{played}" + (f": {self.title}" if self.title else ".")
 
 
 class SessionEnded(Event, tag="session.ended"):
@@ -128,6 +131,15 @@ class Noted(Event, tag="note.written"):
 
     def tell(self, say: Wording) -> str:
         return self.text
+
+
+class SceneStarted(Event, tag="scene.started"):
+    title: str
+
+    shows = ()
+
+    def tell(self, say: Wording) -> str:
+        return f"Scene: {self.title}"
 
 
 class RuleSet(Event, tag="rule.set"):

@@ -1,7 +1,7 @@
 """Types for command fields. Each takes the typed word as well as the Python value."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
@@ -96,6 +96,11 @@ def _moment(value: Any) -> Any:
     return parse_moment(value) if isinstance(value, str) else value
 
 
+def _day(value: Any) -> Any:
+    moment = _moment(value)
+    return moment.date() if isinstance(moment, datetime) else moment
+
+
 Number = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER)]
 Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
 Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
@@ -149,3 +154,4 @@ Moment = Annotated[
     AfterValidator(lambda moment: moment.replace(tzinfo=None, microsecond=0)),
     Spelling("DATETIME", show_moment),
 ]
+Day = Annotated[date, BeforeValidator(_day), Spelling("DATE")]

@@ -26,6 +26,11 @@ def listing(*parts: object) -> str:
     return ", ".join(str(part) for part in parts if part)
 
 
+def sentence(words: str) -> str:
+    """With a full stop, unless someone's own words bring one."""
+    return words if words.rstrip("\"'”’").endswith((*".!?…。",)) else f"{words}."
+
+
 def show_entries(numbers: Sequence[int]) -> str:
     return f"{'entries' if numbers[1:] else 'entry'} {', '.join(map(str, numbers))}"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ledger.core.events import EntryHidden, EntryRevealed, VisibilitySet
+from ledger.core.events import EntryHidden, EntryRevealed, Noted, VisibilitySet
 from ledger.corrections.events import DisputeOpened, Redone, Retconned, Undone
 from ledger.entries.entry import Entry, Step
 from ledger.entries.rows import decode
@@ -52,6 +52,9 @@ def _what_it_concerns(timeline: Timeline, entry: Entry) -> Iterator[str]:
         case DisputeOpened(dispute=dispute):
             unseen = "" if _as_read(timeline, entry.number) else " Players do not see it."
             yield f"This is dispute {dispute}.{unseen}"
+        case Noted() if not entry.secret:
+            if hidden := [state.name(id) for id in entry.about if state.things[id].hidden]:
+                yield f"Players do not see this note until they know of {' and '.join(hidden)}."
         case EntryHidden(entry=number):
             yield from _still_showing(timeline, timeline.entry(number))
         case VisibilitySet(thing=thing, field=None, hidden=True):

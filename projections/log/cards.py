@@ -26,6 +26,12 @@ class Cards:
         """`state` is the visibility's own, or has been through `as_shown`."""
         visibility = self._visibility
         gm, whole = not visibility.players, depth == "all"
+        lines = [] if depth == "name" else self._lines(thing, state)
+        description = _description(visibility, thing, state) if whole else ""
+        if any(
+            line.text.removesuffix(".").split() == description.split() for line in lines if whole
+        ):
+            description = ""  # once is enough
         return Card(
             visibility.name(thing.id),
             thing.kind,
@@ -35,8 +41,8 @@ class Cards:
             thing.retired,
             thing.void,
             [*thing.hidden_fields] if gm else [],
-            [*self._lines(thing, state), *self._attached(thing, state)] if depth != "name" else [],
-            _description(visibility, thing, state) if whole else "",
+            [*lines, *self._attached(thing, state)] if depth != "name" else [],
+            description,
             _fields(visibility, thing, state) if whole else {},
         )
 

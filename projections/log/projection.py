@@ -17,7 +17,7 @@ from ledger.progress import report
 from projections.log.telling import about, actor_of, field_changes, is_complete, tell, telling
 from projections.log.throws import Throws
 from projections.log.tracing import Address, Trace, address_of
-from projections.values import Audience, Cause, Detail, LogEntry, Mark, Span, Telling
+from projections.values import Audience, Cause, Detail, LogEntry, Mark, Span, Telling, numbers_of
 from projections.visibility.replay import Cursor, Diffs, Replay
 from projections.visibility.steps import RedactedEvent, Steps, VisibleEvents
 from projections.visibility.things import PlayersVisibility, visibility_for
@@ -45,15 +45,16 @@ class Projection:
             span.first,
             min(timeline.last if span.last is None else span.last, timeline.last),
         )
-        if span.session is not None:
-            start, end = timeline.session_span(span.session)
+        sessions = None if span.session is None else numbers_of(span.session)
+        if sessions:
+            (start, _), (_, end) = map(timeline.session_span, (sessions[0], sessions[-1]))
             first, last = max(first, start), min(last, end)
         thing = None if span.about is None else self.visibility.find(span.about, Thing).id
         address = address_of(self.visibility, *span.value) if span.value else None
 
         def read(window: tuple[int, int]) -> Iterator[LogEntry]:
             found = _Reading(self, detail, thing, address).entries(max(window[0], first), window[1])
-            return (entry for entry in found if span.session in (None, entry.session))
+            return (entry for entry in found if not sessions or entry.session in sessions)
 
         if address:
             windows = self._windows_moving(address, first, last)

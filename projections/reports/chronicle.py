@@ -11,6 +11,7 @@ from projections.reports.runs import Section, in_sections
 from projections.values import (
     WORDS,
     LogEntry,
+    Sessions,
     Span,
     Status,
     Telling,
@@ -52,7 +53,7 @@ class Chapter:
     span: Span
     """Of all its parts."""
     dates: tuple[str, str]
-    """The real dates of its first and last entry."""
+    """The real dates of its first and last entry, or the one that the session was given."""
     clocks: tuple[str, str]
     opening: Status
     """At the start of the first part."""
@@ -66,12 +67,15 @@ class Chapter:
     is_latest: bool
 
 
-def chapters(view: View, session: int | None = None) -> Iterator[Chapter]:
+def chapters(view: View, session: Sessions | None = None) -> Iterator[Chapter]:
     """One is held in memory at a time. Those in which the audience sees nothing are left out."""
     spans = view.sessions(session)
     opening = view.status(after=spans[0][1].first - 1, depth="lines")
     order = {card.name: place for place, card in enumerate(view.cards(depth="name")[1:])}
     for number, span in spans:
+        if session is not None and span is not spans[0][1]:  # play between two is left out
+            opening = view.status(after=span.first - 1, depth="lines")
+        day = view.played_on(number)
         title, elapsed, closing = None, opening.elapsed, opening
         proof, on_a_run, all_cast = list[str](), set[str](), set[str]()
         for part, (entries, is_last) in enumerate(_parts(view.log(span, WORDS)), 1):
@@ -93,7 +97,7 @@ def chapters(view: View, session: int | None = None) -> Iterator[Chapter]:
                 title=title,
                 part=0 if is_last and part == 1 else part,
                 span=span,
-                dates=(played[0].time[:10], played[-1].time[:10]),
+                dates=(day, day) if day else (played[0].time[:10], played[-1].time[:10]),
                 clocks=(view.clock(elapsed), view.clock(end)),
                 opening=_narrowed(opening, cast),
                 cast=sorted(cast, key=order.__getitem__),

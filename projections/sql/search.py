@@ -10,7 +10,7 @@ from projections.sql.cache import with_tables
 from projections.sql.schema import SEARCHED
 from projections.sql.spelling import plain
 from projections.sql.tables import last_row
-from projections.values import LogEntry, Telling
+from projections.values import LogEntry, Sessions, Telling, numbers_of
 from projections.view import View
 
 TERMS = 32
@@ -27,7 +27,9 @@ class Found:
     """Earlier entries match too."""
 
 
-def search(view: View, text: str, session: int | None, last: int, phrase: bool = False) -> Found:
+def search(
+    view: View, text: str, session: Sessions | None, last: int, phrase: bool = False
+) -> Found:
     """The latest entries in which each word of the text begins a word."""
     terms = [text.strip()] if phrase else text.split()
     if len(terms) > TERMS or len(text) > LENGTH:
@@ -46,8 +48,8 @@ def search(view: View, text: str, session: int | None, last: int, phrase: bool =
     for sign in signs:
         conditions[f"instr({_ALL_TEXT}, ?{len(conditions) + 1})"] = sign
     if session is not None:
-        view.sessions(session)
-        conditions[f"session = ?{len(conditions) + 1}"] = session
+        conditions[f"session >= ?{len(conditions) + 1}"] = numbers_of(session)[0]
+        conditions[f"session <= ?{len(conditions) + 1}"] = numbers_of(session)[-1]
     sql = (
         f"SELECT entries.* FROM {source} WHERE {' AND '.join(conditions)} "
         f"AND id NOT NULL AND {order} <= ?{len(conditions) + 1} "

@@ -9,16 +9,16 @@ from ledger.bulk import without_gc
 from projections.reports.rows import events_of
 from projections.sql.schema import PARTS_OF_AN_ENTRY, SEARCHED, columns, laying_out
 from projections.sql.spelling import keywords
-from projections.values import LogEntry, Span
+from projections.values import LogEntry, Sessions, Span
 from projections.view import View
 
 _BATCH = 64  # entries, each of which may hold a long note several times over
 _SEARCHED = ", ".join(SEARCHED)
 
 
-def build(db: sqlite3.Connection, view: View, session: int | None = None) -> None:
+def build(db: sqlite3.Connection, view: View, session: Sessions | None = None) -> None:
     """Fill an empty database, in the caller's transaction."""
-    after = None if session is None else view.sessions(session)[0][1].last
+    after = view.span_of(session).last
     with laying_out(db, view.players):
         Tables(db, view, after).extend(view.log(Span(session=session)))
 
@@ -133,7 +133,9 @@ class Tables:
             since,
         ).fetchall()
         self._db.execute("DELETE FROM sessions WHERE number >= ?", since)
-        self._insert("sessions", [(n, titles.get(n), time, clock) for n, time, clock, _ in firsts])
+        played_on = self._view.played_on
+        rows = [(n, titles.get(n), played_on(n) or time, clock) for n, time, clock, _ in firsts]
+        self._insert("sessions", rows)
 
     def _insert(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
         width = len(columns(table, self._view.players))

@@ -9,7 +9,7 @@ from ledger.bulk import without_gc
 from ledger.kit.tally import Figures
 from projections.stats import fairness
 from projections.stats.outcomes import Attempts, Outcomes
-from projections.values import Detail, Span
+from projections.values import Detail, Sessions, Span
 from projections.view import View
 
 Verdict = Literal["too few rolls", "looks fair", "uneven"]
@@ -52,7 +52,7 @@ class Statistics:
     games: list[Figures]
 
 
-def statistics(view: View, session: int | None = None, name: str | None = None) -> Statistics:
+def statistics(view: View, session: Sessions | None = None, name: str | None = None) -> Statistics:
     character = name and view.card(name).name
     outcomes = Outcomes(view.registry, character)
     faces: Counter[tuple[str | None, str, int, int]] = Counter()

@@ -5,13 +5,13 @@ from random import Random
 import pytest
 
 from heatledger import BadUsage, Refused
+from heatledger.app.language.offers import borrowed_options
 from ledger.built_in import BUILT_IN
-from ledger.core.commands.editing import creator_of
+from ledger.core.commands.editing import Edit, creator_of
 from ledger.kit.commands import ENVELOPE
 from ledger.kit.params import params_of
 from ledger.kit.things import CampaignState, Thing
-from ledger.syntax.render import render
-from ledger.syntax.words import split
+from ledger.syntax.render import as_typed, option_words
 from tests.support import moves
 from tests.support.random_play import play_randomly, set_up
 
@@ -84,11 +84,16 @@ def test_an_edit_to_the_same_options_changes_nothing(played, kind):
     state = played.campaign.history.state
     for thing in things(played, kind):
         creator = creator_of(thing, BUILT_IN)
-        line = render(creator(**creator.options_of(thing, state)))
-        options = split(line)[len(creator.words.split()) + 1 :]
+        command = creator(**creator.options_of(thing, state))
+        options = [
+            as_typed(word)
+            for param in borrowed_options(Edit, [thing.name], played.campaign.timeline())
+            if getattr(command, param.field) != param.default
+            for word in option_words(command, param)
+        ]
         before = BUILT_IN.kind(kind).dump(thing)
         if options:
-            played.play(f"edit {thing.name} {line.partition(thing.name)[2]}")
+            played.play(f"edit {thing.name} {' '.join(options)}")
         assert BUILT_IN.kind(kind).dump(played.campaign.history.state.things[thing.id]) == before
 
 

@@ -8,11 +8,11 @@ from pydantic import BeforeValidator, StringConstraints
 
 from exports import Format, format_called, format_names
 from heatledger.app.context import Context
+from heatledger.app.session_option import SessionOption, chosen
 from ledger.errors import BadUsage, Refused
 from ledger.kit.params import Arg, Opt
 from ledger.kit.queries import Query
 from ledger.kit.requests import Need
-from ledger.kit.values import Positive
 from projections.view import View
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Export(Query[Exported]):
     output: Annotated[
         _Path | None, Opt("The file or folder. Default: standard output.", "PATH", short="o")
     ] = None
-    session: Annotated[Positive | None, Opt("Only this session.", short="s")] = None
+    session: SessionOption = None
     gm: Annotated[bool, Opt("Include secrets and hidden things.")] = False
     force: Annotated[bool, Opt("Replace a play file or an archive, whatever it holds.")] = False
 
@@ -62,11 +62,12 @@ class Export(Query[Exported]):
 
     def answer(self, context: Context) -> Exported:
         format, view = self._prepare(context)
+        session = chosen(view, self.session)
         if not self.streams:
             from exports.shared.files import save
 
             path = Path(os.path.expanduser(self.output or ""))  # noqa: PTH111 (never raises)
-            save(format, view, self.session, path, self.force)
+            save(format, view, session, path, self.force)
             return Exported(self.format, self.gm, path=str(path))
         if format.write is None:
             raise BadUsage(
@@ -74,7 +75,7 @@ class Export(Query[Exported]):
                 f"Say where it goes: -o NAME{format.suffix}"
             )
         unprinted = StringIO()
-        format.write(view, self.session, context.caller.out or unprinted)
+        format.write(view, session, context.caller.out or unprinted)
         return Exported(self.format, self.gm, text=unprinted.getvalue())
 
     def _prepare(self, context: Context) -> tuple[Format, View]:
@@ -86,10 +87,7 @@ class Export(Query[Exported]):
             )
         if format.gm_only and self.session is not None:
             raise BadUsage(f"{self.format} is a whole archive.\nLeave out --session.")
-        view = context.view(players=not self.gm)
-        if self.session is not None:
-            view.sessions(self.session)  # refused before anything is written
-        return format, view
+        return format, context.view(players=not self.gm)
 
     def tell(self, answer: Exported) -> str:
         if answer.text is not None:

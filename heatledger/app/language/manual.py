@@ -12,7 +12,7 @@ from ledger.syntax.render import usage
 _SECTIONS = {
     "Start": "demo new shell serve play",
     "Games": "",
-    "At the table": "session wait note roll track rule",
+    "At the table": "session wait note scene thread roll track rule",
     "Things": "edit rename retire restore hide reveal",
     "Look": "status get log why replay odds stats search query",
     "Correct": "undo redo reroll adjust retcon dispute",

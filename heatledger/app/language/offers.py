@@ -1,6 +1,7 @@
 """The words that an argument or option may take."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ledger.built_in import BUILT_IN
@@ -69,7 +70,8 @@ def borrowed_options(
         params = params_of(
             Begin if isinstance(thing, CampaignState) else creator_of(thing, timeline.registry)
         )
-        return [param for param in params if not param.positional and param.field not in ENVELOPE]
+        options = (param for param in params if param.field not in ("name", *ENVELOPE))
+        return [replace(param, positional=False) for param in options]
     if timeline and model is Reroll:
         step = Reroll(ref=arguments[0] if arguments else None).first_try(timeline)
         first = command_of(step, timeline.registry)

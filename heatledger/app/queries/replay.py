@@ -3,10 +3,11 @@ from typing import Annotated, ClassVar
 
 from heatledger.app.context import Context
 from heatledger.app.screens import log_screen
+from heatledger.app.session_option import SessionOption, chosen
 from ledger.errors import Refused
 from ledger.kit.params import Opt
 from ledger.kit.queries import Piece, ViewQuery
-from ledger.kit.values import EntryRef, Positive
+from ledger.kit.values import EntryRef
 from projections.values import LogEntry, Span
 
 
@@ -21,7 +22,7 @@ class Replay(ViewQuery[list[LogEntry]]):
     streams: ClassVar[bool] = True
     stepwise = True
 
-    session: Annotated[Positive | None, Opt("Only this session.", short="s")] = None
+    session: SessionOption = None
     from_: Annotated[EntryRef | None, Opt("The first entry.")] = None
     to: Annotated[EntryRef | None, Opt("The last entry.")] = None
 
@@ -31,7 +32,7 @@ class Replay(ViewQuery[list[LogEntry]]):
         last = view.last if self.to is None else view.resolve(self.to)
         if first > last:
             raise Refused(f"{self.from_} comes after {self.to}.\nSwap --from and --to.")
-        return view.log(Span(first=first, last=last, session=self.session))
+        return view.log(Span(first=first, last=last, session=chosen(view, self.session)))
 
     def styled(self, answer: Iterable[LogEntry]) -> Iterator[Piece]:
         return log_screen(answer, in_full=True)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from heatledger.app.context import Context
 from heatledger.app.screens import log_screen
+from heatledger.app.session_option import SessionOption, chosen
 from ledger.kit.params import Arg, Opt
 from ledger.kit.queries import Piece, ViewQuery
 from ledger.kit.values import Positive, Text
@@ -40,12 +41,12 @@ class Search(ViewQuery[Found]):
 
     text: Annotated[Text, Arg("The words.")]
     phrase: Annotated[bool, Opt("The words must stand together, in this order.")] = False
-    session: Annotated[Positive | None, Opt("Only this session.", short="s")] = None
+    session: SessionOption = None
     last: Annotated[Positive, Opt("Show the latest N.", short="n")] = 50
 
     def answer(self, context: Context) -> Found:
         view = context.view(self.at, self.players)
-        return search(view, self.text, self.session, self.last, self.phrase)
+        return search(view, self.text, chosen(view, self.session), self.last, self.phrase)
 
     def data(self, answer: Found) -> Any:
         hits = (hit.as_data() for hit in answer.entries)

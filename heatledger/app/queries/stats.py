@@ -3,10 +3,11 @@ from math import ceil
 from typing import Annotated
 
 from heatledger.app.context import Context
-from ledger.kit.params import Arg, Opt
+from heatledger.app.session_option import SessionOption, chosen
+from ledger.kit.params import Arg
 from ledger.kit.queries import ViewQuery
 from ledger.kit.things import Thing
-from ledger.kit.values import Positive, Ref
+from ledger.kit.values import Ref
 from ledger.kit.wording import count
 from projections.stats.fairness import LEVEL, in_ranges
 from projections.stats.report import DieFigures, Statistics, statistics
@@ -24,10 +25,11 @@ class Stats(ViewQuery[Statistics]):
     example = "stats Nyx --session 2"
 
     name: Annotated[Ref | None, Arg("Only this character.", names=Thing)] = None
-    session: Annotated[Positive | None, Opt("Only this session.", short="s")] = None
+    session: SessionOption = None
 
     def answer(self, context: Context) -> Statistics:
-        return statistics(context.view(self.at, self.players), self.session, self.name)
+        view = context.view(self.at, self.players)
+        return statistics(view, chosen(view, self.session), self.name)
 
     def tell(self, answer: Statistics) -> str:
         from heatledger.app.columns import in_columns

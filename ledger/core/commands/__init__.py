@@ -3,8 +3,9 @@
 from ledger.core.commands.adjusting import Adjust
 from ledger.core.commands.editing import Edit
 from ledger.core.commands.house_rules import ListRules, SetRule
+from ledger.core.commands.narration import Note, Scene
 from ledger.core.commands.secrets import Hide, Reveal
-from ledger.core.commands.sessions import EndSession, Note, Renew, Salt, StartSession, Wait
+from ledger.core.commands.sessions import EndSession, Renew, Salt, StartSession, Wait
 from ledger.core.commands.things import Rename, Restore, Retire
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Retire",
     "Reveal",
     "Salt",
+    "Scene",
     "SetRule",
     "StartSession",
     "Wait",

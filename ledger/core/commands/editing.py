@@ -17,7 +17,7 @@ from ledger.kit.params import Arg, params_of
 from ledger.kit.registry import Registry
 from ledger.kit.things import CampaignState, Thing
 from ledger.kit.values import Text
-from ledger.syntax.parse import read_changes
+from ledger.syntax.parse import as_options, grammar_of, read_changes
 
 
 class Edit(Command):
@@ -67,7 +67,8 @@ class Edit(Command):
         return super().with_names(rename, registry).model_copy(update={"options": tuple(options)})
 
     def _changes(self, creator: type[Command]) -> dict[str, Any]:
-        changes = read_changes(creator, self.options)
+        name = grammar_of(creator).arguments[:1]
+        changes = read_changes(creator, self.options, as_options(creator)._replace(arguments=name))
         if "name" in changes:
             raise BadUsage(f"edit has no place for {changes['name']!r}.", example=self.example)
         return changes

@@ -1,4 +1,4 @@
-"""The campaign's beginning, its sessions, its clock and its narration."""
+"""The campaign's beginning, its sessions and its clock."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.later import TimeOrDate, seconds_in, seconds_until
 from ledger.kit.params import Arg, Opt
-from ledger.kit.values import CalendarDuration, Moment, Name, Text
+from ledger.kit.values import CalendarDuration, Day, Moment, Name, Text
 
 
 class Begin(Command):
@@ -41,13 +41,14 @@ class StartSession(Command):
     salt: Annotated[
         tuple[Name, ...], Opt("A player's word to mix into the dice.", "WORD", many=True)
     ] = ()
+    date: Annotated[Day | None, Opt("When it was played, for a night typed up later.")] = None
 
     def decide(self, decision: Decision) -> Iterator[Event]:
         campaign = decision.state.campaign
         if campaign.in_session:
             raise Refused(f"Session {campaign.session} is still open.\nEnd it with `session end`.")
         title = " ".join(self.title.split()) if self.title else None
-        yield events.SessionStarted(session=campaign.session + 1, title=title)
+        yield events.SessionStarted(session=campaign.session + 1, title=title, date=self.date)
         for salt in self.salt:
             yield events.Salted(salt=salt, first_draw=decision.state.position.draws + 1)
 
@@ -133,15 +134,3 @@ class Wait(Command):
         if self.until or not self.duration:
             raise BadUsage("wait takes either a duration or --until.", example="wait --until 06:30")
         return decision.pass_time(seconds_in(self.duration, campaign))
-
-
-class Note(Command):
-    """Record narration."""
-
-    words = "note"
-    example = 'note "The crew meets at the noodle bar."'
-
-    text: Annotated[Text, Arg("What happened.")]
-
-    def decide(self, decision: Decision) -> Iterator[Event]:
-        yield events.Noted(text=self.text)

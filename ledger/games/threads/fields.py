@@ -1,0 +1,13 @@
+"""How `status` shows a thread."""
+
+from ledger.games.threads import Thread
+from ledger.kit.game import Field, Kind, Row
+from ledger.kit.state import State
+
+
+def _rows(thread: Thread, state: State) -> list[Row]:
+    label = "Closed" if thread.retired else "Open"
+    return [Row(label, " ".join(thread.text.split()), ("text",), loose_end=not thread.retired)]
+
+
+THREAD = Kind(Thread, [Field("text")], lambda thread, say: thread.text.removesuffix("."), _rows)
