@@ -84,6 +84,7 @@ class Serve(CliCommand):
         str | None, Opt("With --share: which of this machine's IPv4 addresses to use.", "IP")
     ] = None
     open: Annotated[bool, Opt("Open the console in the browser.")] = False
+    new_links: Annotated[bool, Opt("Withdraw both links, and print new ones.")] = False
 
 
 class Shell(CliCommand):

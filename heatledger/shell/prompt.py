@@ -42,7 +42,8 @@ _SECONDS_BETWEEN_LOOKS = 1
 class Prompt:
     def __init__(self, campaign: Campaign) -> None:
         with campaign.reading():
-            self.session = Session(campaign, Memory.recalled(campaign.timeline()), self._ask)
+            memory = Memory.recalled(campaign.timeline())
+        self.session = Session(campaign, memory, self._ask, self._confirm)
         self._lines: PromptSession[str] = PromptSession(
             [("class:prompt", "» ")],
             history=PrivateHistory(history_file(campaign.history.store.name)),
@@ -55,7 +56,7 @@ class Prompt:
             prompt_continuation="… ",
             style=_STYLE,
         )
-        self._faces: PromptSession[str] = PromptSession(style=_STYLE)
+        self._answers: PromptSession[str] = PromptSession(style=_STYLE)
 
     def run(self) -> None:
         session = self.session
@@ -82,10 +83,17 @@ class Prompt:
     def _ask(self, wanted: Wanted) -> str:
         if wanted.problem:
             _complain(f"  {wanted.problem}")
-        return self._faces.prompt(
+        return self._answers.prompt(
             [("", f"  {wanted.title}"), ("class:prompt", " › ")],
             bottom_toolbar=f" {wanted.help}\n Enter: the ledger rolls it.  Ctrl-C: drop the line.",
         )
+
+    def _confirm(self, question: str) -> bool:
+        answer = self._answers.prompt(
+            [("", f"  {question} [y/N]"), ("class:prompt", " › ")],
+            bottom_toolbar=" y: record it.  Enter: drop the line.",
+        )
+        return answer.strip().lower() in ("y", "yes")
 
     def _status_line(self) -> StyleAndTextTuples:
         session = self.session

@@ -1,7 +1,7 @@
 """Carrying out the shell's lines, one entry each."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import click
 
@@ -17,7 +17,7 @@ from heatledger.shell.table_dice import Ask, with_table_dice
 from heatledger.terminal.failures import explained
 from heatledger.terminal.output import execute_and_show, show_remark
 from ledger.commits import watch_commits
-from ledger.errors import BadUsage, FailedAfterCommit, HeatledgerError
+from ledger.errors import BadUsage, FailedAfterCommit, HeatledgerError, Refused
 from ledger.kit.commands import Command
 from ledger.kit.requests import Need, Request
 from ledger.syntax.render import render
@@ -29,9 +29,15 @@ _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
 
 class Session:
-    def __init__(self, campaign: Campaign, memory: Memory, ask: Ask | None = None) -> None:
-        """`ask` is None where nobody is there to answer."""
-        self.campaign, self.memory, self._ask = campaign, memory, ask
+    def __init__(
+        self,
+        campaign: Campaign,
+        memory: Memory,
+        ask: Ask | None = None,
+        confirm: Callable[[str], bool] | None = None,
+    ) -> None:
+        """`ask` and `confirm` are None where nobody is there to answer."""
+        self.campaign, self.memory, self._ask, self._confirm = campaign, memory, ask, confirm
         self.table_dice = False
         self.ended = False
         self.unrecorded = ""
@@ -92,6 +98,8 @@ class Session:
         if expansion.remark:
             show_remark(expansion.remark, aside="--json" in expansion.words)
         typed, as_json = campaign.catalog.parse(expansion.words)
+        if expansion.question and self._confirm and not self._confirm(expansion.question):
+            raise Refused("Nothing was recorded.\nType the line with the names that you mean.")
         request = self._with_dice(at_home(typed))
         if isinstance(request, Play) and request.file == "-":
             raise BadUsage("The shell is reading standard input.\nName a file.")

@@ -148,7 +148,7 @@ class _Interview:
         elif before:
             value = f"{option_words(so_far, option)[-1]},{answer}"
         try:
-            read = type(so_far).model_validate(dict(so_far) | {option.field: value})
+            read = type(so_far).model_validate(vars(so_far) | {option.field: value})
         except BadUsage:
             if not (answer.isdecimal() and len(answer) < 10 and _holds_several(so_far, option)):
                 raise

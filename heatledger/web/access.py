@@ -1,21 +1,23 @@
 """Who is let in: the links, and the checks on every request."""
 
-import hmac
-from base64 import b32encode
-from dataclasses import dataclass, field
-from secrets import token_urlsafe
+from dataclasses import dataclass
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocket
 
-from heatledger.app.campaign import Campaign
 from heatledger.app.context import Caller
+from heatledger.web.links import GM, PLAYERS, Links
 from ledger.kit.requests import Need
 
 LOOPBACK = "127.0.0.1"
 CONSOLE = Caller("console", Need.STORE)
 """The browser never names a file or an address for the server to use."""
+
+_NOT_VALID = "This link is not valid, or no longer."
+_WAY_IN = "Use a link that `heatledger serve` printed."
+_WITHDRAWN = 4403  # the code with which a WebSocket is closed
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -33,25 +35,16 @@ _HEADERS = {
 @dataclass(frozen=True)
 class Access:
     port: int
-    players_token: str
+    links: Links
     shared_at: str | None = None
-    gm_token: str = field(default_factory=lambda: token_urlsafe(24))
-
-    @classmethod
-    def to(cls, campaign: Campaign, port: int, shared_at: str | None = None) -> "Access":
-        """The players' link outlives a restart, so that a TV finds its way back by itself."""
-        with campaign.reading():
-            nonce = campaign.timeline().entry(1).nonce
-        digest = hmac.digest(nonce.encode(), f"players' screen {port}".encode(), "sha256")
-        return cls(port, b32encode(digest).decode().lower()[:12], shared_at)
 
     @property
     def gm_path(self) -> str:
-        return f"/gm/{self.gm_token}/"
+        return self.links.path(GM)
 
     @property
     def players_path(self) -> str:
-        return f"/players/{self.players_token}/"
+        return self.links.path(PLAYERS)
 
     @property
     def gm_link(self) -> str:
@@ -68,7 +61,7 @@ class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
         self._hosts = {"localhost", LOOPBACK, access.shared_at}
-        self._doors = [path.encode() for path in (access.gm_path, access.players_path, "/static/")]
+        self._links = access.links
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_marked(message: Message) -> None:
@@ -76,23 +69,31 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = self._refusal(scope) if scope["type"] == "http" else None
-        await (refusal or self._app)(scope, receive, send_marked)
+        refusal = None if scope["type"] == "lifespan" else self._refusal(scope)
+        if refusal is None:
+            await self._app(scope, receive, send_marked)
+        elif scope["type"] == "http":
+            status, cause = refusal
+            await PlainTextResponse(f"{cause}\n{_WAY_IN}", status)(scope, receive, send_marked)
+        else:
+            # A page cannot read the status of a refused handshake.
+            socket = WebSocket(scope, receive, send)
+            await socket.accept()
+            await turn_away(socket, refusal[1])
 
-    def _refusal(self, scope: Scope) -> Response | None:
+    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
         if host.partition(":")[0].lower() not in self._hosts:
-            return _turn_away(400, "This server does not answer to that name.")
+            return 400, "This server does not answer to that name."
         own_origin = f"http://{host}"
-        reads = scope["method"] in ("GET", "HEAD")
+        reads = scope.get("method") in ("GET", "HEAD")
         if headers.get("origin", own_origin if reads else None) != own_origin:
-            return _turn_away(403, "That request did not come from this server's own pages.")
-        path = f"{scope['path']}/".encode(errors="replace")
-        if not any(hmac.compare_digest(path[: len(door)], door) for door in self._doors):
-            return _turn_away(403, "This link is not valid, or no longer.")
+            return 403, "That request did not come from this server's own pages."
+        if not (self._links.opens(scope["path"]) or (reads and scope["path"][:8] == "/static/")):
+            return 403, _NOT_VALID
         return None
 
 
-def _turn_away(status: int, cause: str) -> Response:
-    return PlainTextResponse(f"{cause}\nUse a link that `heatledger serve` printed.", status)
+async def turn_away(socket: WebSocket, cause: str = _NOT_VALID) -> None:
+    await socket.close(_WITHDRAWN, f"{cause}\n{_WAY_IN}")

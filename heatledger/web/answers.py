@@ -8,36 +8,37 @@ from heatledger.app.queries.search import Search
 from heatledger.app.receipt import Reply
 from heatledger.app.retcon_preview import PreviewRetcon
 from heatledger.web.access import CONSOLE
+from heatledger.web.board import disputes_of
 from heatledger.web.node_map import picture_of
 from heatledger.web.pages import render
+from heatledger.web.staleness import version_of
 from ledger.games.nodes.commands.maps import ShowMap
-from ledger.history.timeline import Timeline
 from ledger.kit.odds import Odds
 from ledger.kit.requests import Request
 from ledger.syntax.render import render as line_for
 from projections.reports.why import Explanation
 
 
-def version_of(timeline: Timeline) -> str:
-    history = timeline.history
-    live = timeline.last == history.state.position.entries
-    digest = history.digest if live else history.digest_at(timeline.last)
-    return f"{timeline.last}-{digest[:16].decode()}"
-
-
 def answer_sheet(campaign: Campaign, request: Request) -> str:
     return sheet_of(campaign, cast(Reply, execute(campaign, request, CONSOLE)))
 
 
-def sheet_of(campaign: Campaign, reply: Reply) -> str:
+def sheet_of(campaign: Campaign, reply: Reply, changed: str = "") -> str:
+    """`changed` says why a retcon is previewed again, and not applied."""
     request, answer = reply.question, reply.answer
     if isinstance(request, PreviewRetcon):
         to_apply = line_for(request.retcon.model_copy(update={"apply": True}))
         seen = version_of(campaign.timeline())
-        return render("sheets/retcon", preview=answer, line=to_apply, seen=seen)
+        return render("sheets/retcon", preview=answer, line=to_apply, seen=seen, changed=changed)
     if isinstance(request, Search):
         title = f"{'The latest entries' if answer.more else 'Entries'} with “{request.text[:80]}”"
-        return render("sheets/log", title=title, entries=answer.entries[::-1], more=None)
+        return render(
+            "sheets/log",
+            title=title,
+            entries=answer.entries[::-1],
+            more=None,
+            disputes=disputes_of(campaign.view()),
+        )
     if isinstance(request, ShowMap):
         return render("sheets/map", picture=picture_of(answer), acts=request.at is None)
     if isinstance(answer, Odds):

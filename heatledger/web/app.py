@@ -10,7 +10,8 @@ from starlette.staticfiles import StaticFiles
 from heatledger.app.campaign import Campaign
 from heatledger.web.access import Access, Guard
 from heatledger.web.console import Console
-from heatledger.web.screen import Screen
+from heatledger.web.pushing import Pusher
+from heatledger.web.screen import screen_routes
 from ledger import limits
 
 # JSON may spend six bytes on a character.
@@ -22,14 +23,15 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 def create_app(campaign: Campaign, access: Access) -> Starlette:
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    screen = Screen(campaign)
+    pusher = Pusher(campaign, access.links)
     return Starlette(
         routes=[
-            Mount(access.gm_path, routes=Console(campaign, access).routes()),
-            Mount(access.players_path, routes=screen.routes()),
+            # The guard has checked the token.
+            Mount("/gm/{token}", routes=Console(campaign, access, pusher).routes()),
+            Mount("/players/{token}", routes=screen_routes(campaign, pusher)),
             Mount("/static", StaticFiles(packages=[("heatledger.web", "static")])),
         ],
         middleware=[Middleware(Guard, access)],
-        lifespan=lambda _: screen.following(),
+        lifespan=lambda _: pusher.running(),
         max_body_size=_LARGEST_REQUEST,
     )

@@ -13,6 +13,15 @@ ENTRIES = 20
 
 
 @dataclass(frozen=True)
+class OpenDispute:
+    subject: str
+    """The challenged entry, as the audience calls it."""
+    challenge: str
+    number: int | None
+    """Never for players."""
+
+
+@dataclass(frozen=True)
 class Board:
     campaign: Status
     cards: list[Card]
@@ -21,6 +30,16 @@ class Board:
     left_out: int
     entries: list[LogEntry]
     """Latest first."""
+    disputes: list[OpenDispute]
+
+
+def disputes_of(view: View) -> list[OpenDispute]:
+    found = []
+    for opening in view.open_disputes(view.last):
+        in_full = view.entry(opening.number) if opening.number else None
+        number = in_full.events[0].values["dispute"] if in_full else None
+        found.append(OpenDispute(opening.subject or "", opening.events[0].own_words, number))
+    return found
 
 
 def board_of(view: View, find: str = "") -> Board:
@@ -41,4 +60,5 @@ def board_of(view: View, find: str = "") -> Board:
         chosen.sort(key=lambda name: (kinds.index(things[name].kind), age[name]))
     cards = [view.card(name) for name in chosen]
     campaign = view.status("campaign", depth="name")
-    return Board(campaign, cards, runs_under_way(view, cards), len(things) - len(cards), entries)
+    maps, left_out = runs_under_way(view, cards), len(things) - len(cards)
+    return Board(campaign, cards, maps, left_out, entries, disputes_of(view))

@@ -1,7 +1,7 @@
 """The GM's console: its routes."""
 
+import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -11,40 +11,43 @@ from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from exports.shared.charts import STYLE
 from heatledger.app.campaign import Campaign
 from heatledger.app.language.completion import suggest
 from heatledger.app.language.memory import Memory
 from heatledger.web.access import CONSOLE, Access
-from heatledger.web.answers import version_of
 from heatledger.web.board import board_of
 from heatledger.web.downloads import download
-from heatledger.web.forms.filled import FilledForm
+from heatledger.web.forms import form_for
 from heatledger.web.forms.forecast import forecast
 from heatledger.web.forms.possible import Guesser
 from heatledger.web.menus import all_commands, things_to_add
 from heatledger.web.pages import render
-from heatledger.web.sending import PAST, VERSION, Sent, send
+from heatledger.web.pushing import Pusher
+from heatledger.web.sending import HELD_BACK, VERSION, Sent, send
 from heatledger.web.sheets import SHEETS, Params
-from ledger.errors import HeatledgerError, StorageError
+from heatledger.web.staleness import version_of
+from heatledger.web.wording import for_the_bar, in_page_terms
+from ledger.errors import BadUsage, HeatledgerError, StorageError
 from ledger.kit.things import Thing
-from ledger.writing.deciding import line_of
-
-_WAIT = 0.7  # seconds
+from projections.values import WORDS
 
 
 class Console:
-    def __init__(self, campaign: Campaign, access: Access) -> None:
-        self._campaign, self._access = campaign, access
+    def __init__(self, campaign: Campaign, access: Access, pusher: Pusher) -> None:
+        self._campaign, self._access, self._pusher = campaign, access, pusher
+        # What a console shows depends on its timeline and search, so it is told only the version.
+        self._feed = pusher.feed(pusher.news)
+        self._under_way: dict[str, asyncio.Future[Response]] = {}
 
-    def routes(self) -> list[Route]:
+    def routes(self) -> list[BaseRoute]:
         looking: dict[str, Callable[[Params], Response | str]] = {
             "": self._page,
             "charts.css": lambda _: Response(STYLE, media_type="text/css"),
             "add": lambda _: things_to_add(self._campaign.catalog),
-            "commands": lambda _: all_commands(self._campaign.catalog),
+            "commands": lambda params: all_commands(self._campaign.catalog, params.get("before")),
             "board": self._board,
             "download": self._download,
             "share": self._share,
@@ -57,46 +60,62 @@ class Console:
             "form": self._form,
             "forecast": self._forecast,
             "send": partial(send, self._campaign),
+            "withdraw": self._withdraw,
         }
         return [
             *(self._route("GET", path, handle) for path, handle in looking.items()),
             *(self._route("POST", path, handle) for path, handle in sending.items()),
-            Route("/news", self._news),
+            WebSocketRoute("/live", partial(self._pusher.serve, self._feed)),
         ]
 
     def _route(self, method: str, path: str, handle: Callable[[Any], Response | str]) -> Route:
         async def endpoint(request: Request) -> Response:
-            given: Params | Sent = request.query_params
+            if method == "GET":
+                return await run_in_threadpool(self._respond, handle, request.query_params)
             try:
-                if method == "POST":
-                    given = Sent.model_validate_json(await request.body())
+                sent = Sent.model_validate_json(await request.body())
             except ValidationError:
                 return PlainTextResponse("That request cannot be read.\nReload the page.", 400)
-            return await run_in_threadpool(self._respond, partial(handle, given))
+            response = await self._once(handle, sent)
+            if path == "send":
+                self._pusher.look_now()
+            elif path == "withdraw":
+                self._pusher.drop_withdrawn()
+            return response
 
         return Route(f"/{path}", endpoint, methods=[method])
 
-    def _respond(self, handle: Callable[[], Response | str]) -> Response:
+    async def _once(self, handle: Callable[[Any], Response | str], sent: Sent) -> Response:
+        """A press that is sent again while it waits for the write lock joins its first try."""
+        work = partial(run_in_threadpool, self._respond, handle, sent)
+        if sent.id is None:
+            return await work()
+        if (key := repr(sent)) not in self._under_way:
+            self._under_way[key] = asyncio.ensure_future(work())
+            self._under_way[key].add_done_callback(lambda _: self._under_way.pop(key))
+        return await asyncio.shield(self._under_way[key])
+
+    def _respond(self, handle: Callable[[Any], Response | str], given: Params | Sent) -> Response:
         with self._campaign.reading():
             try:
-                response = handle()
+                response = handle(given)
             except HeatledgerError as error:
-                return self._refusal(error)
+                return self._refusal(error, typed=isinstance(given, Sent) and given.typed)
         return HTMLResponse(response) if isinstance(response, str) else response
 
-    def _refusal(self, error: HeatledgerError) -> Response:
-        text = str(error)
-        if error.code == "stale":
-            return PlainTextResponse(text, 409, {VERSION: version_of(self._campaign.timeline())})
+    def _refusal(self, error: HeatledgerError, typed: bool) -> Response:
+        if isinstance(error, StorageError):
+            return PlainTextResponse(str(error), 503)
+        if error.code in HELD_BACK:
+            headers = {"Held-Back": error.code, VERSION: version_of(self._campaign.timeline())}
+            return PlainTextResponse(str(error), 409, headers)
         if error.code == "not-allowed":
             text = f"{error.cause}\nUse a terminal, or for an export the Export button."
-        return PlainTextResponse(text, 503 if isinstance(error, StorageError) else 422)
-
-    def _news(self, request: Request) -> Response:
-        """Answers at the next entry, or after a while. The page then asks for the board."""
-        with suppress(HeatledgerError):  # the board will say what is wrong
-            next(self._campaign.follow(request.query_params.get("after"), timeout=_WAIT), None)
-        return Response(status_code=204)
+        elif typed:
+            text = for_the_bar(str(error))
+        else:
+            text = in_page_terms("\n".join([error.cause, *error.ways_out]))
+        return PlainTextResponse(text, 422)
 
     def _page(self, params: Params) -> str:
         return self._draw("console", {})
@@ -115,14 +134,11 @@ class Console:
             board=board,
             at=view.timeline.last,
             last=now.last,
-            latest=version_of(now),
-            seen=(PAST if view.timeline.last < now.last else "") + version_of(view.timeline),
+            seen=version_of(now),
             find=params.get("find", ""),
-            to_undo=line_of(now.entry(position.top), now.registry)[:120]
-            if position.top > 1
-            else "",
+            to_undo=self._campaign.view().entry(position.top, WORDS) if position.top > 1 else None,
             can_redo=bool(position.redo),
-            players_path=self._access.players_path,
+            campaign_id=view.id_of(1),
         )
 
     def _actions(self, sent: Sent) -> Response:
@@ -136,21 +152,20 @@ class Console:
             }
         )
 
-    def _filled(self, sent: Sent) -> FilledForm:
-        return FilledForm(sent.words, sent.entered, self._campaign.timeline())
-
     def _form(self, sent: Sent) -> str:
-        filled = self._filled(sent)
-        filled.prefill()
+        form = form_for(sent.words, sent.entered, self._campaign.timeline(), sent.start)
+        form.prefill()
         return render(
             "sheets/form",
-            filled=filled,
-            forecast=asdict(forecast(self._campaign, filled)),
-            seen=version_of(filled.timeline),
+            form=form,
+            forecast=asdict(forecast(self._campaign, form)),
+            seen=version_of(form.timeline),
+            past=sent.at,
         )
 
     def _forecast(self, sent: Sent) -> Response:
-        return JSONResponse(asdict(forecast(self._campaign, self._filled(sent))))
+        form = form_for(sent.words, sent.entered, self._campaign.timeline(), sent.start)
+        return JSONResponse(asdict(forecast(self._campaign, form)))
 
     def _complete(self, sent: Sent) -> Response:
         timeline = self._campaign.timeline()
@@ -162,7 +177,15 @@ class Console:
 
     def _download(self, params: Params) -> Response:
         format, session = params.get("format", ""), params.get("session", "")
-        return download(self._campaign, format, session, bool(params.get("gm")))
+        return download(self._campaign, format, session, params.get("gm", ""))
+
+    def _withdraw(self, sent: Sent) -> Response:
+        """Answers with the GM's path, which may now be another."""
+        for holder in sent.names:
+            if holder not in self._access.links.tokens:
+                raise BadUsage("There is no such link.\nReload the page.")
+            self._access.links.renew(holder)
+        return PlainTextResponse(self._access.gm_path)
 
     def _share(self, params: Params) -> str:
         code = segno.make_qr(self._access.players_link)

@@ -20,9 +20,10 @@ from ledger.kit.requests import Need
 _DOWNLOADS = Caller("downloads", Need.FILES)
 
 
-def download(campaign: Campaign, format: str, session: str, gm: bool) -> Response:
-    export = Export.model_validate({"format": format, "session": session or None, "gm": gm})
-    kind = format_called(export.format)
+def download(campaign: Campaign, format: str, session: str, secrets: str) -> Response:
+    options = {"format": format, "session": session or None, "gm": secrets or False}
+    export = Export.model_validate(options)
+    kind, gm = format_called(export.format), export.gm
     if kind.gm_only and not gm:
         raise Refused(
             f"{format} is a whole archive.\nTick “Include secrets”, and keep it to yourself."

@@ -4,6 +4,7 @@ from heatledger.app.catalog import Catalog
 from heatledger.app.queries.expect import Expect
 from heatledger.app.queries.refuse import Refuse
 from heatledger.web.access import CONSOLE
+from heatledger.web.forms.borrowed import can_be_inserted
 from heatledger.web.pages import render
 from ledger.core.commands.sessions import Begin
 from ledger.kit.commands import Command, Create
@@ -25,13 +26,17 @@ def _by_game(models: list[type[Request]], catalog: Catalog) -> dict[str, list[ty
 
 def things_to_add(catalog: Catalog) -> str:
     makers = [model for model in catalog.models() if issubclass(model, Create)]
-    return render("sheets/menu", title="Add to the campaign", groups=_by_game([*makers], catalog))
+    groups = _by_game([*makers], catalog)
+    return render("sheets/menu", title="Add to the campaign", groups=groups, before=None)
 
 
-def all_commands(catalog: Catalog) -> str:
+def all_commands(catalog: Catalog, before: str | None = None) -> str:
+    """Or those that a retcon can insert `before` an entry."""
     models = [
         model
         for model in catalog.models()
         if CONSOLE.may_send(model) and model not in _NOT_FOR_FORMS
+        if not before or can_be_inserted(model)
     ]
-    return render("sheets/menu", title="All commands", groups=_by_game(models, catalog))
+    title = f"Insert before entry {before}" if before else "All commands"
+    return render("sheets/menu", title=title, groups=_by_game(models, catalog), before=before)

@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from heatledger.app.screens import tell_overruling
+from heatledger.web.wording import in_page_terms
 from ledger.kit.requests import Request, summary
 from ledger.syntax.words import quote
 from projections.reports.odds import show_value
@@ -14,7 +15,7 @@ from projections.values import tell_dice
 
 
 def _manual(model: type[Request]) -> str:
-    return " ".join((getdoc(model) or "").split())
+    return in_page_terms(" ".join((getdoc(model) or "").split()))
 
 
 def _verb(model: type[Request]) -> str:
@@ -34,7 +35,8 @@ _templates.filters |= {
     "chance": show_value,
     "overruling": tell_overruling,
     "json": json.dumps,
-    "summary": summary,
+    "summary": lambda model: in_page_terms(summary(model)),
+    "worded": in_page_terms,
     "manual": _manual,
     "quote": quote,
     "verb": _verb,

@@ -7,75 +7,103 @@ from heatledger.app.campaign import Campaign
 from heatledger.app.execute import Draft, execute
 from heatledger.app.language.help import help_on, help_wanted
 from heatledger.app.language.memory import Memory
-from heatledger.app.language.short_forms import expand
+from heatledger.app.language.short_forms import Expansion, expand
 from heatledger.app.receipt import Reply
 from heatledger.web.access import CONSOLE
-from heatledger.web.answers import sheet_of, version_of
+from heatledger.web.answers import sheet_of
+from heatledger.web.forms import form_for
 from heatledger.web.forms.controls import Entered
-from heatledger.web.forms.filled import FilledForm
 from heatledger.web.menus import all_commands
 from heatledger.web.pages import render
+from heatledger.web.staleness import entry_meant, things_shown, version_of, what_changed
+from ledger.corrections.commands.retcon import Retcon
 from ledger.errors import Refused
-from ledger.history.timeline import CORRECTIONS, Timeline
+from ledger.history.timeline import Timeline
 from ledger.kit.requests import Request
 from ledger.syntax.words import split
-from ledger.writing.deciding import line_of
 
 VERSION = "Campaign-Version"
-"""The header that names the state after a request."""
-PAST = "past-"
-"""Before the version of a page that looks back."""
+"""The header that names the state after an entry, or the one in which a request was held back."""
+HELD_BACK = ("past", "stale", "guess")
+"""The codes of refusals that the GM may overrule."""
 
 
 class Sent(BaseModel):
     """A line, or a form: the command's words and what is entered in its controls."""
 
     line: str = ""
+    typed: bool = False
+    """The line is from the command bar."""
     words: str = ""
     entered: Entered = {}
+    start: Entered | None = None
+    """What the form's controls began with."""
     names: list[str] = []
     seen: str = ""
-    """The version of the campaign that the page showed."""
+    """The version of the campaign when the page was drawn."""
+    at: str = ""
+    """The past entry that the page showed."""
+    sure: bool = False
+    """The GM has said yes to the names that the line leaves out."""
     id: str | None = None
     """New at each press, and the same when that press is sent again."""
 
 
 def send(campaign: Campaign, sent: Sent) -> Response | str:
-    catalog, remark = campaign.catalog, ""
     if (topic := help_wanted(split(sent.line))) is not None:
         if not topic:
-            return all_commands(catalog)
-        return render("sheets/text", line=sent.line, text=help_on(topic, CONSOLE, catalog))
-
-    def resolve(timeline: Timeline) -> Request:
-        nonlocal remark
-        if sent.words:
-            filled = FilledForm(sent.words, sent.entered, timeline)
-            request, rests_on_page = filled.command(), filled.names_a_thing
-        else:
-            expansion = expand(sent.line, timeline.state(), Memory.recalled(timeline))
-            request, rests_on_page = catalog.parse(expansion.words).request, bool(expansion.assumed)
-            remark = expansion.remark
-        if request.records():
-            _refuse_stale(sent.seen, timeline, rests_on_page or request.words in CORRECTIONS)
-        return request
-
+            return all_commands(campaign.catalog)
+        return render("sheets/text", line=sent.line, text=help_on(topic, CONSOLE, campaign.catalog))
     campaign.check_for_loss()  # first, because resolving reads entries that may be gone
-    draft = Draft(repr((sent.line, sent.words, sent.entered)), resolve)
+    press = _Press(campaign, sent)
+    draft = Draft(repr((sent.line, sent.words, sent.entered)), press.resolve)
     result = execute(campaign, draft, CONSOLE, sent.id)
     if isinstance(result, Reply):
-        return sheet_of(campaign, result)
-    page = render("receipt", receipt=result, assumed="" if result.repeat else remark)
-    return HTMLResponse(page, headers={VERSION: version_of(campaign.timeline())})
+        return sheet_of(campaign, result, press.changed)
+    page = render("receipt", receipt=result, assumed="" if result.repeat else press.remark)
+    return HTMLResponse(page, headers={VERSION: version_of(campaign.timeline(result.number))})
 
 
-def _refuse_stale(seen: str, now: Timeline, rests_on_page: bool) -> None:
-    if seen.startswith(PAST):
-        cause = "the page was showing the past."
-    elif rests_on_page and seen != version_of(now):
-        latest = line_of(now.entry(now.last), now.registry)[:160]
-        cause = f"the campaign has moved on to entry {now.last}, {latest}"
-    else:
-        return
-    message = f"Nothing was recorded: {cause}\nIf you still want this, send it again."
-    raise Refused(message, code="stale")
+class _Press:
+    def __init__(self, campaign: Campaign, sent: Sent) -> None:
+        self._campaign, self._sent = campaign, sent
+        self.remark = self.changed = ""
+
+    def resolve(self, now: Timeline) -> Request:
+        sent = self._sent
+        if sent.words:
+            expansion = Expansion(())
+            request = form_for(sent.words, sent.entered, now, sent.start).command()
+        else:
+            expansion = self._expanded(now)
+            request = self._campaign.catalog.parse(expansion.words).request
+        self.remark = expansion.remark
+        if not request.records():
+            looks_back = sent.at and getattr(request, "at", "") is None
+            return request.model_copy(update={"at": sent.at}) if looks_back else request
+        if sent.at:
+            raise Refused(
+                f"You are looking at entry {sent.at[:20]}, but this would be recorded at now, "
+                f"after entry {now.last}.\nTo change the past, open an entry and retcon it.",
+                code="past",
+            )
+
+        def basis(timeline: Timeline) -> object:
+            parts = (
+                entry_meant(request, timeline),
+                things_shown(request, timeline) if sent.words else None,
+                self._expanded(timeline).words if expansion.assumed else None,
+            )
+            return parts if any(part is not None for part in parts) else None
+
+        self.changed = what_changed(basis, sent.seen, now)
+        if self.changed and isinstance(request, Retcon):
+            return request.model_copy(update={"apply": False})
+        if self.changed:
+            raise Refused(f"{self.changed}\n{expansion.question}".strip(), code="stale")
+        if expansion.question and not sent.sure:
+            raise Refused(expansion.question, code="guess")
+        return request
+
+    def _expanded(self, timeline: Timeline) -> Expansion:
+        return expand(self._sent.line, timeline.state(), Memory.recalled(timeline))

@@ -14,6 +14,7 @@ from heatledger.app.campaign import Campaign
 from heatledger.app.cli_commands import Serve
 from heatledger.web.access import LOOPBACK, Access
 from heatledger.web.app import create_app
+from heatledger.web.links import Links
 from ledger.errors import BadUsage, Refused
 
 _ON_NO_NETWORK = ("192.0.2.1", 9)  # reserved for documentation
@@ -28,22 +29,30 @@ def serve(campaign: Campaign, options: Serve, as_json: bool) -> None:
         port = sockets[0].getsockname()[1]
         if shared_at not in (None, LOOPBACK):
             sockets.append(stack.enter_context(_listen(str(shared_at), port)))
-        access = Access.to(campaign, port, shared_at)
-        # An access log would hold the tokens.
-        config = uvicorn.Config(
-            create_app(campaign, access),
-            log_level="warning",
-            access_log=False,
-            server_header=False,
-            proxy_headers=False,
-            ws="none",
-            timeout_graceful_shutdown=5,
-        )
+        access = Access(port, Links(campaign, port), shared_at)
+        for holder in access.links.tokens if options.new_links else ():
+            access.links.renew(holder)
+        server = server_for(campaign, access)
         _announce(access, as_json)
         if options.open:
             click.launch(access.gm_link)
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run(sockets)
+            server.run(sockets)
+
+
+def server_for(campaign: Campaign, access: Access) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(campaign, access),
+        log_level="warning",
+        access_log=False,  # it would hold the tokens
+        server_header=False,
+        proxy_headers=False,
+        ws="websockets-sansio",
+        ws_max_size=1024,
+        ws_per_message_deflate=False,  # it would compress a page once for each reader
+        timeout_graceful_shutdown=5,
+    )
+    return uvicorn.Server(config)
 
 
 def own_addresses() -> list[str]:

@@ -11,6 +11,8 @@ from heatledger.app.queries.search import Search
 from heatledger.app.queries.why import Why
 from heatledger.app.session_option import chosen
 from heatledger.web.answers import answer_sheet
+from heatledger.web.board import disputes_of
+from heatledger.web.forms.borrowed import corrections_of
 from heatledger.web.forms.possible import Guesser
 from heatledger.web.pages import render
 from ledger.core.commands.house_rules import ListRules
@@ -46,7 +48,12 @@ def thing(campaign: Campaign, params: Params) -> str:
 def entry(campaign: Campaign, params: Params) -> str:
     view = campaign.view()
     number = view.resolve(params.get("ref", ""))
-    return render("sheets/entry", entry=view.entry(number), target=view.target(number))
+    return render(
+        "sheets/entry",
+        entry=view.entry(number),
+        offered=corrections_of(number, campaign.timeline()),
+        disputes=disputes_of(view),
+    )
 
 
 def log(campaign: Campaign, params: Params) -> str:
@@ -56,7 +63,13 @@ def log(campaign: Campaign, params: Params) -> str:
     earliest = min((entry.number or 0 for entry in entries), default=0)
     more = len(entries) == _PAGE and urlencode({"about": about or "", "before": earliest})
     title = f"Log of {about}" if about else f"Log up to entry {until}"
-    return render("sheets/log", title=title, entries=entries, more=more and f"log?{more}")
+    return render(
+        "sheets/log",
+        title=title,
+        entries=entries,
+        more=more and f"log?{more}",
+        disputes=disputes_of(view),
+    )
 
 
 def why(campaign: Campaign, params: Params) -> str:
@@ -65,7 +78,7 @@ def why(campaign: Campaign, params: Params) -> str:
 
 def charts(campaign: Campaign, params: Params) -> str:
     """Of the session under way, unless `params` names another or, with an empty one, none."""
-    view = campaign.view()
+    view = campaign.view(params.get("at") or None)
     now = view.status("campaign", depth="name")
     tonight = str(now.session) if now.in_session else ""
     typed = Log.model_validate(_given({"session": params.get("session", tonight)})).session
@@ -77,16 +90,18 @@ def charts(campaign: Campaign, params: Params) -> str:
         left_out=len(moving) - len(latest),
         session=typed,
         sessions=now.session,
+        at=params.get("at"),
     )
 
 
 def rules(campaign: Campaign, params: Params) -> str:
-    return render("sheets/rules", rules=campaign.ask(ListRules()))
+    return render("sheets/rules", rules=campaign.ask(ListRules(at=params.get("at") or None)))
 
 
 def exports(campaign: Campaign, params: Params) -> str:
     formats = {name: format_called(name) for name in format_names()}
-    return render("sheets/exports", formats=formats, sessions=campaign.get("campaign", "session"))
+    sessions = campaign.get("campaign", "session")
+    return render("sheets/exports", formats=formats, sessions=sessions, at=params.get("at"))
 
 
 SHEETS: dict[str, Callable[[Campaign, Params], str]] = {

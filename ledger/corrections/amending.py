@@ -9,7 +9,7 @@ from ledger.syntax.parse import as_options, grammar_of, option_in, read_changes
 def amended(command: Command, words: Sequence[str]) -> Command:
     """It has only the faces in these words. The others are for `KeptDice` to hand out, since the
     change may leave some of them unused."""
-    model, values = type(command), dict(command.with_faces({}))
+    model, values = type(command), vars(command.with_faces({}))
     if rest := grammar_of(model).rest:  # the options of an `edit` are stored as words
         changes = {rest.field: [*_not_named(values[rest.field], words), *words]}
     else:

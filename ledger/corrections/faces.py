@@ -58,4 +58,4 @@ def with_typed_faces(command: Command, words: Sequence[str], also: Collection[st
     if others := values.keys() - {field for field, _, _ in options} - {*also}:
         known = ", ".join(f"--{name}" for _, name, _ in options)
         raise BadUsage(f"{min(others)} is not a die.\nThe dice of {model.words}: {known}.")
-    return model.model_validate(dict(command.with_faces({})) | values)
+    return model.model_validate(vars(command.with_faces({})) | values)

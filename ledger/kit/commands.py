@@ -29,6 +29,8 @@ class Command(Request):
     """An open session's seed is revealed, and a new one takes its place."""
     deals_cards: ClassVar[bool] = False
     """Its dice are cards, which a `reroll` without REF passes over."""
+    harms: ClassVar[bool] = False
+    """It may do harm though it rolls no dice, so a guessed name needs a yes."""
     reroll_options: ClassVar[tuple[str, ...]] = ()
     """The fields, besides faces, that a `reroll` may change."""
 
@@ -43,6 +45,11 @@ class Command(Request):
     def records(self) -> bool:
         """False for a preview."""
         return True
+
+    @classmethod
+    def replaces(cls, state: State, given: Mapping[str, Any]) -> dict[str, Any]:
+        """If it replaces values as a whole: how they stand, by field. Its form begins with them."""
+        return {}
 
     def check_reroll(self, events: Sequence[Event]) -> None:
         """Refuse if the rules allow no second try after these events."""
@@ -113,6 +120,11 @@ class Create(Command):
     def options_of(cls, thing: Any, state: State) -> dict[str, Any]:
         """The options that would create the thing as it is now."""
         return {name: getattr(thing, name) for name in cls.model_fields.keys() - ENVELOPE}
+
+    @classmethod
+    def options_shown(cls, thing: Any, state: State) -> dict[str, Any]:
+        """What the form for `edit` begins with, if that is more than `options_of` gives."""
+        return cls.options_of(thing, state)
 
     def after_edit(self, old: Any, new: Any, decision: Decision) -> Iterable[Event]:
         """What follows from an edit, such as a value pulled inside its new bounds."""

@@ -47,6 +47,9 @@ class Opt:
     usual: bool = False  # seldom left out, so forms and completion treat it like a required one
     suggest: Callable[[Any, Mapping[str, Any]], Iterable[str]] | None = None
     """(state, the words typed so far by field): values to offer that are not things or choices."""
+    likely: Callable[[Any, Mapping[str, Any]], Sequence[Any]] | None = None
+    """Given the same: the only things to assume. Without it, any that the rules accept."""
+    setting: bool = False  # a form keeps it from the last such action among the same things
     rest: bool = False  # takes every word that nothing else claims
 
 

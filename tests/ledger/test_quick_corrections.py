@@ -104,3 +104,10 @@ def test_undo_takes_the_latest_entry_by_name_and_no_other(table):
     table.play("retcon pay --amount 4 --reason slip --apply --label fix\nnote later")
     assert "Undo the later ones first" in table.refused("undo fix")
     table.play("undo\nundo fix\nexpect Cash value 2")
+
+
+def test_a_command_with_an_option_called_keys_can_be_amended(grid_table):
+    grid_table.play(
+        "grid grant Nyx Door 1 --label grant\nretcon grant --keys 2 --reason slip --apply"
+    )
+    assert grid_table.campaign.get("Nyx", "keys", "Door") == 2

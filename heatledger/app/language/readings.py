@@ -77,6 +77,9 @@ def _remembered(
     param: Param, place: int, next_word: str | None, state: State, memory: Memory
 ) -> Thing | None:
     things = (thing for thing in memory.things(state, as_target=place > 0) if fits(thing, param))
+    if param.declared.likely:
+        likely = param.declared.likely(state, {})
+        things = (thing for thing in (*things, *likely) if thing in likely)
     if param.declared.names is Thing:
         # Where any thing would do, only a field (`why heat`) says which one is meant.
         field = (next_word or "").lower()

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 from heatledger.app.catalog import Catalog, catalog_of
 from heatledger.app.language.memory import Memory
-from heatledger.app.language.readings import Reading, readings
+from heatledger.app.language.readings import Reading, fits, readings
 from heatledger.app.language.sorting import Sorted, sort_words
 from ledger.errors import BadUsage, UnknownCommand, did_you_mean
-from ledger.kit.params import params_of
+from ledger.kit.commands import Command, face_options
+from ledger.kit.params import Param, params_of
 from ledger.kit.requests import Request
 from ledger.kit.state import State, unknown_name
 from ledger.kit.things import Thing
@@ -27,6 +28,12 @@ class Expansion:
     shortened: bool = False
     assumed: Sequence[str] = ()
     """The names that were taken from memory."""
+    guessed: Sequence[str] = ()
+    """Those of them that need a yes: another thing could be meant, and the command may harm."""
+
+    @property
+    def question(self) -> str:
+        return f"Did you mean {' and '.join(self.guessed)}?" if self.guessed else ""
 
     @property
     def remark(self) -> str:
@@ -108,7 +115,25 @@ def expand(line: str | Sequence[str], state: State, memory: Memory) -> Expansion
     if in_full and not found.written_out and not reading.assumed:
         return Expansion(words)
     assumed = [thing.name for thing in reading.assumed.values()]
-    return Expansion([*model.words.split(), *reading.words, *found.options], True, assumed)
+    guessed = [
+        thing.name
+        for param, thing in reading.assumed.items()
+        if _may_harm(model) and _has_rival(thing, param, state)
+    ]
+    return Expansion([*model.words.split(), *reading.words, *found.options], True, assumed, guessed)
+
+
+def _may_harm(model: type[Request]) -> bool:
+    if not issubclass(model, Command):
+        return False
+    return model.harms or (bool(face_options(model)) and not model.deals_cards)
+
+
+def _has_rival(thing: Thing, param: Param, state: State) -> bool:
+    others = (other for other in state.all(Thing) if other is not thing and not other.retired)
+    if param.declared.names is Thing:
+        return any(other.kind == thing.kind for other in others)
+    return any(fits(other, param) for other in others)
 
 
 def _verb_left_out(words: Sequence[str], state: State) -> str | None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from heatledger.web.forms.possible import kinds_named
+from heatledger.web.wording import label_of
 from ledger.errors import BadUsage
-from ledger.kit.params import Param
+from ledger.kit.params import ONE_FACE, Param
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 from ledger.syntax.words import Quoted, quote, split
@@ -15,9 +16,10 @@ from ledger.syntax.words import Quoted, quote, split
 Entered = dict[str, list[str]]
 """The texts in each control, by field."""
 
-Widget = Literal["flag", "pick", "select", "ticks", "pairs", "prose", "text"]
+Widget = Literal["boxes", "flag", "pick", "select", "ticks", "pairs", "prose", "text"]
 
 _SIDE_BY_SIDE = 5
+_WORD_OR_COMMA = re.compile(r'(?:["“„][^"“”]*["“”]|[^\s,])+|,')
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,18 @@ class Control:
 
     @property
     def label(self) -> str:
-        return self.param.name.replace("-", " ").capitalize()
+        return label_of(self.param.name)
+
+    @property
+    def boxes(self) -> list[str] | None:
+        """The faces that are entered, if it has a box for each die."""
+        return self.entered[declares_dice(self.param) :] if is_boxed(self.param) else None
 
     @property
     def placeholder(self) -> str:
         param = self.param
         if param.declared.faces:
-            return "ledger rolls" if "=" not in param.metavar else param.metavar.lower()
+            return "d6, d8" if declares_dice(param) else "ledger rolls"
         if param.default not in (None, ()):
             return param.spelling.show(param.default)
         return "" if param.metavar.isalpha() else param.metavar.lower()
@@ -49,6 +56,8 @@ def control_for(param: Param, state: State, entered: list[str], folded: bool) ->
     widget: Widget = "text"
     if param.is_flag:
         widget = "flag"
+    elif is_boxed(param) and not declares_dice(param):
+        widget, folded = "boxes", False
     elif _is_paired(param):
         widget = "pairs"
     elif declared.width > 1 or declared.rest:
@@ -58,6 +67,8 @@ def control_for(param: Param, state: State, entered: list[str], folded: bool) ->
         retired_too = declared.names is Thing
         options = [t.name for t in things if retired_too or not t.retired or t.name in entered]
         widget = "ticks" if declared.many else "select"
+        # A line may have named it in another case.
+        entered = [thing.name if (thing := state.named(name)) else name for name in entered]
     elif options:
         few = len(options) <= (_SIDE_BY_SIDE if param.expected else 2)
         widget = "ticks" if declared.many else "pick" if few else "select"
@@ -71,20 +82,54 @@ def _small_range(param: Param) -> list[str]:
     return [*map(str, range(int(ends[1]), int(ends[2]) + 1))] if ends else []
 
 
-def as_entered(param: Param, value: Any) -> list[str]:
-    """What to put in a control so that it gives this value."""
+def is_boxed(param: Param) -> bool:
+    """It takes faces of dice. A card is picked from its suggestions instead."""
+    return param.declared.faces is not None and not param.declared.suggest
+
+
+def declares_dice(param: Param) -> bool:
+    """Its values are DIE=FACE. Its first text lists the dice, and its boxes follow."""
+    return is_boxed(param) and "=" in param.metavar
+
+
+def faces_in(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def entered_for(
+    params: Sequence[Param], values: Mapping[str, Any], with_defaults: bool = True
+) -> Entered:
+    """What to put in the controls so that they give these values."""
+    return {
+        param.field: _as_entered(param, values[param.field])
+        for param in params
+        if param.field in values and (with_defaults or values[param.field] != param.default)
+    }
+
+
+def _as_entered(param: Param, value: Any) -> list[str]:
     if value is None or value is False or value == ():
         return []
     if param.is_flag:
         return ["on"]
     if not param.declared.many:
-        return [_shown(param, value)]
+        is_list = is_boxed(param) and param.declared.faces is not ONE_FACE
+        return faces_in(_shown(param, value)) if is_list else [_shown(param, value)]
     if _is_paired(param):
         return [dict(value).get(choice, "") for choice in param.choices]
     if param.declared.width > 1:
         return [" ".join(quote(str(part)) for each in value for part in each)]
     words = [_shown(param, each) for each in value]
-    return words if _is_ticked(param) else [" ".join(map(quote, words))]
+    if declares_dice(param):
+        dice, _, faces = zip(*(word.partition("=") for word in words), strict=True)
+        return [", ".join(dice), *faces]
+    if is_boxed(param) or _is_ticked(param):
+        return words
+    return [", ".join(map(_as_item, words))]
+
+
+def _as_item(word: str) -> str:
+    return word if _items(word) == [word] else '"' + word.replace('"', '""') + '"'
 
 
 def _shown(param: Param, value: Any) -> str:
@@ -118,18 +163,48 @@ def values_of(params: Sequence[Param], entered: Entered) -> dict[str, Any]:
 def _value(param: Param, texts: list[str]) -> Any:
     declared = param.declared
     if param.is_flag:
-        return texts != ["no"]
+        return texts[0].lower() not in ("0", "false", "no", "off")
+    if declares_dice(param):
+        dice, faces = _items(texts[0]), iter(texts[1:])
+        return [f"{die}={face}" if (face := next(faces, "")) else die for die in dice]
+    if is_boxed(param):
+        return _faces(param, texts)
     if _is_paired(param):
         return [[choice, text] for choice, text in zip(param.choices, texts, strict=False) if text]
     if declared.width > 1:
-        words = split(texts[0])
+        words = split(texts[0].replace(", ", " ") if declared.width > 2 else texts[0])
         if not words or len(words) % declared.width:
             raise BadUsage(f"{param.title} needs {param.metavar}.")
         groups = [words[at : at + declared.width] for at in range(0, len(words), declared.width)]
         return groups if declared.many else words
-    if declared.rest or (declared.many and not _is_ticked(param)):
+    if declared.rest:
         return split(texts[0])
+    if declared.many and not _is_ticked(param):
+        return _items(texts[0], keyed="=" in param.metavar)
     return texts if declared.many else texts[0]
+
+
+def _faces(param: Param, texts: list[str]) -> str | list[str]:
+    if "" in texts[: sum(map(bool, texts))]:
+        raise BadUsage(
+            f"{param.title} has an empty box before a face.\n"
+            "Fill them from the left: the ledger rolls only the dice after the last face.",
+            fields=[param.field],
+        )
+    faces = faces_in(" ".join(texts))
+    return faces if param.declared.many else ",".join(faces)
+
+
+def _items(text: str, keyed: bool = False) -> list[str]:
+    """Commas part the items of a list, or else spaces do. `keyed` ones begin with KEY=."""
+    words = _WORD_OR_COMMA.findall(re.sub(r"\s*=\s*", "=", text) if keyed else text)
+    items: list[list[str]] = [[]]
+    for word in words:
+        if word == "," or ("=" in word if keyed else "," not in words):
+            items.append([])
+        if word != ",":
+            items[-1] += split(word) if re.search('["“”„]', word) else [word]
+    return [" ".join(item) for item in items if item]
 
 
 def words_of(params: Sequence[Param], values: Mapping[str, Any]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from itertools import islice, product
 from typing import Any
 
 from heatledger.app.catalog import Catalog, catalog_of
+from ledger.entries.entry import Entry
 from ledger.errors import BadUsage, Refused
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command, Create, face_options
@@ -15,6 +16,7 @@ from ledger.kit.params import Param, params_of
 from ledger.kit.queries import Query
 from ledger.kit.requests import Request
 from ledger.kit.things import Thing
+from ledger.kit.wording import fold
 from ledger.syntax.parse import read_values
 from ledger.syntax.words import split
 from ledger.writing.dry_run import check
@@ -90,12 +92,14 @@ class Guesser:
             _, refusal = self.guess(action.form, {action.field: thing.name})
             yield Action(action.form, action.field, action.own, refusal)
 
-    def last_time(self, model: type[Request], given: Mapping[str, Any]) -> dict[str, Any]:
-        """The arguments of the latest such command that agrees with those given."""
+    def last_time(self, model: type[Request], given: Mapping[str, Any]) -> Entry | None:
+        """The latest such command that stands and agrees with the arguments given."""
         for entry in self._recent:
-            if entry.command == model.words and given.items() <= entry.arguments.items():
-                return entry.arguments
-        return {}
+            if entry.command != model.words or self._timeline.voided_by(entry.number):
+                continue
+            if all(_same(entry.arguments.get(field), value) for field, value in given.items()):
+                return entry
+        return None
 
     def guess(
         self, model: type[Request], given: Mapping[str, Any]
@@ -131,7 +135,8 @@ class Guesser:
     def _candidates(
         self, model: type[Request], param: Param, given: Mapping[str, Any]
     ) -> list[Any]:
-        last = self.last_time(model, given).get(param.field)
+        entry = self.last_time(model, given)
+        last = entry.arguments.get(param.field) if entry else None
         if param.declared.suggest and not param.declared.many:
             return list(param.declared.suggest(self._state, given)) or [
                 example_of(model)[param.field]
@@ -143,9 +148,9 @@ class Guesser:
         actors = (self._state.named(name) for name in given.values() if isinstance(name, str))
         own = self._state.with_participants(actor.id for actor in actors if actor)
         things = [t for kind in kinds_named(param) for t in self._state.all(kind) if not t.retired]
-        things.sort(
-            key=lambda t: (t.name != last, t.id in own, -self._involved.get(t.id, 0), -t.id)
-        )
+        likely = param.declared.likely(self._state, given) if param.declared.likely else ()
+        things.sort(key=lambda t: (-self._involved.get(t.id, 0), -t.id))
+        things.sort(key=lambda t: (t not in likely, not _same(t.name, last), t.id in own))
         return [thing.name for thing in things]
 
     def _refusal(
@@ -163,6 +168,11 @@ class Guesser:
             invented = any(w in error.things and not self._state.named(w) for w in made_up)
             return None if invented or error.fields else error
         return None
+
+
+def _same(one: Any, other: Any) -> bool:
+    """A name is stored as it was typed, in any case."""
+    return fold(str(one)) == fold(str(other))
 
 
 def _some(values: Mapping[str, Any], fields: tuple[str, ...]) -> tuple[Any, ...]:

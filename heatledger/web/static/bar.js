@@ -1,21 +1,21 @@
 // The command bar: history on the arrow keys, and completion on Tab.
 
-import { seen } from "./board.js";
+import { confirmLatest, dismissAll, send } from "./outbox.js";
 import { latestOnly, request } from "./requests.js";
-import { complain, send } from "./sheet.js";
+import { closeAnswer } from "./sheet.js";
 
 const input = document.getElementById("line");
 const list = document.getElementById("completions");
 
 const history = [];
 let back = 0;
+let halfTyped = "";
 let offered = { line: "", completions: [] };
 let chosen = 0;
-let sending = Promise.resolve();
 
 const complete = latestOnly(async () => {
   const line = input.value;
-  const completions = line ? await request("complete", { line }).then((answer) => answer.json(), () => []) : [];
+  const completions = line ? await request("complete", { line }).then(({ text }) => JSON.parse(text), () => []) : [];
   offered = { line, completions };
   choose(0);
 });
@@ -52,17 +52,34 @@ function dismiss() {
   choose(0);
 }
 
+// What is being typed waits below the latest line.
+function recall(linesBack) {
+  if (linesBack === back) return;
+  if (!back) halfTyped = input.value;
+  back = linesBack;
+  input.value = back ? history.at(-back) : halfTyped;
+}
+
+function remember(line) {
+  if (line && history.at(-1) !== line) history.push(line);
+  back = 0;
+}
+
+export function putInBar(line) {
+  remember(input.value);
+  input.value = line;
+  input.focus();
+}
+
 input.addEventListener("input", complete);
 input.addEventListener("blur", dismiss);
 input.addEventListener("keydown", (event) => {
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (event.key === "Escape") return dismiss();
+  if (event.key === "Escape") return list.hidden ? closeAnswer() || dismissAll() : dismiss();
   if (event.key === "Tab" && !event.shiftKey && !list.hidden) accept(chosen);
   else if (step && !list.hidden) choose(chosen + step);
-  else if (step) {
-    back = Math.min(Math.max(back - step, 0), history.length);
-    input.value = history[history.length - back] ?? "";
-  } else return;
+  else if (step) recall(Math.min(Math.max(back - step, 0), history.length));
+  else return;
   event.preventDefault();
 });
 
@@ -71,19 +88,14 @@ input.form.addEventListener("submit", (event) => {
   const line = input.value;
   input.value = "";
   dismiss();
-  if (history.at(-1) !== line) history.push(line);
-  back = 0;
-  // A line typed before the last one is answered waits its turn.
-  sending = sending
-    .then(() => send({ line, seen: seen() }))
-    .catch((error) => {
-      input.value ||= line;
-      complain(error);
-    });
+  if (/^\s*y(es)?\s*$/i.test(line) && confirmLatest()) return;
+  remember(line);
+  closeAnswer();
+  send({ line, typed: true }, { text: line });
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.closest("input:not([type=range]), textarea, select, dialog[open]")) {
+  if (event.key === "/" && !event.target.closest("input:not([type=range]), textarea, select, dialog:modal")) {
     event.preventDefault();
     input.focus();
   }

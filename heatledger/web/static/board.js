@@ -1,7 +1,7 @@
 // The console's cards, log and timeline.
 
-import { forever, look, noteSources, parse, patch, patchPage } from "./live.js";
-import { latestOnly, request } from "./requests.js";
+import { follow, noteSources, parse, patch, patchPage, report } from "./live.js";
+import { abandonRequests, latestOnly, request } from "./requests.js";
 
 const CARDS_AT_A_TIME = 9;
 
@@ -13,14 +13,21 @@ let at = "";
 let drawnFor = "at=&find=";
 
 export const seen = () => cards.dataset.seen;
+export const moment = () => at;
 
 export const refresh = latestOnly(async () => {
   const wanted = String(new URLSearchParams({ at, find: find.value }));
-  const unless = wanted === drawnFor ? cards.dataset.latest : "";
-  const fresh = await look(`board?${wanted}&unless=${unless}`);
-  if (!fresh) return;
+  let fresh;
+  try {
+    fresh = await request(`board?${wanted}&unless=${wanted === drawnFor ? seen() : ""}`);
+  } catch (error) {
+    // Without an answer the server may only be waiting for another writer. Its next word asks again.
+    drawnFor = "";
+    return report("board", error.unanswered ? "" : error.message);
+  }
+  report("board", "");
+  if (!fresh.text) return;
   drawnFor = wanted;
-  const shown = seen();
   const before = new Map(footers().map((footer) => [footer.dataset.actions, footer]));
   const focused = document.activeElement;
   patchPage(fresh.text);
@@ -30,8 +37,6 @@ export const refresh = latestOnly(async () => {
     if (old && old !== footer) footer.replaceWith(old);
   }
   if (document.activeElement === document.body) twinOf(focused)?.focus({ preventScroll: true });
-  // A problem stays: it may ask to send again what has just shown up in the log.
-  if (seen() !== shown) document.querySelector("#answer .receipt")?.remove();
   timeline.max = cards.dataset.last;
   showMoment();
   askAboutCards();
@@ -73,7 +78,7 @@ function askAboutCards() {
 const fillActions = latestOnly(async () => {
   while (waiting.length) {
     const names = waiting.splice(0, CARDS_AT_A_TIME);
-    const found = await request("actions", { names }).then((response) => response.json(), () => null);
+    const found = await request("actions", { names }).then(({ text }) => JSON.parse(text), () => null);
     // The next look at the board then draws it anew, and asks again.
     if (!found) return (drawnFor = "");
     for (const footer of footers()) {
@@ -89,7 +94,9 @@ timeline.addEventListener("input", () => goTo(timeline.value));
 find.addEventListener("input", refresh);
 noteSources();
 askAboutCards();
-forever(async () => {
-  await refresh();
-  await fetch(`news?after=${cards.dataset.last}`, { signal: AbortSignal.timeout(2000) }).catch(() => {});
-});
+
+let latest = seen();
+follow((news) => {
+  latest = news || latest;
+  if (latest !== seen() || !drawnFor) refresh();
+}, abandonRequests);

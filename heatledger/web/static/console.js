@@ -1,25 +1,42 @@
 // A button says what it does in a data attribute.
 
-import "./bar.js";
-import { goTo, seen } from "./board.js";
+import { putInBar } from "./bar.js";
+import { goTo, moment } from "./board.js";
 import { openForm } from "./form.js";
+import { complain, isWaiting, send } from "./outbox.js";
 import { request } from "./requests.js";
-import { closeSheet, complain, openSheet, send } from "./sheet.js";
+import { closeSheet, inSheet, openSheet } from "./sheet.js";
+
+const LONG_WORK = 600_000;
 
 async function showSheet(address) {
-  openSheet(await (await request(address)).text());
+  const url = new URL(address, location.href);
+  if (moment() && !url.searchParams.get("at")) url.searchParams.set("at", moment());
+  openSheet((await request(url, null, LONG_WORK)).text);
 }
 
-async function press({ dataset }) {
-  if ("form" in dataset) return openForm(dataset.form, JSON.parse(dataset.entered));
+async function withdraw(holder) {
+  const { text: path } = await request("withdraw", { names: [holder] });
+  if (holder === "gm") location.replace(path);
+  else await showSheet("share");
+}
+
+async function press(button) {
+  const { dataset } = button;
+  if ("form" in dataset) return openForm({ words: dataset.form, entered: JSON.parse(dataset.entered) });
   if ("sheet" in dataset) return showSheet(dataset.sheet);
-  if ("line" in dataset) return send({ line: dataset.line, seen: dataset.seen ?? seen() });
+  if ("withdraw" in dataset) return withdraw(dataset.withdraw);
+  if ("line" in dataset && !(inSheet(button) && isWaiting(button))) {
+    const { line, text = line, seen: version } = dataset;
+    // A preview is of now, whatever the page behind it shows.
+    return send({ line }, { text, from: button, version, at: version ? "" : moment() });
+  }
   if ("at" in dataset || "close" in dataset) closeSheet();
   if ("at" in dataset) return goTo(dataset.at);
 }
 
 async function download(form, button) {
-  const response = await request(`download?${new URLSearchParams(new FormData(form, button))}`);
+  const { response } = await request(`download?${new URLSearchParams(new FormData(form, button))}`, null, LONG_WORK);
   const [, name] = response.headers.get("Content-Disposition").match(/filename\*?=(?:utf-8''|")([^"]+)/);
   const link = document.createElement("a");
   link.download = decodeURIComponent(name);
@@ -29,10 +46,19 @@ async function download(form, button) {
   closeSheet();
 }
 
+// Each tap on a button that stays is a press. But a double click must not press what its first half
+// has opened or uncovered.
+let buttonStays = false;
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button[type=button]");
-  const doubleClick = event.detail > 1;
-  if (button && !doubleClick) press(button).catch(complain);
+  if (event.detail > 1 && !buttonStays) return;
+  buttonStays = Boolean(button?.matches("[data-line]:not(dialog *)"));
+  if (button) press(button).catch(complain);
+});
+
+document.getElementById("answer").addEventListener("edit", ({ detail: what }) => {
+  if (what.words) openForm(what).catch(complain);
+  else putInBar(what.line);
 });
 
 document.addEventListener("submit", (event) => {

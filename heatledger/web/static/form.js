@@ -1,21 +1,44 @@
 // A command's form. The server says which dice it rolls, its odds and what is wrong with it.
 
+import { moment } from "./board.js";
+import { holdKeysWhile, showBoxes } from "./dice.js";
 import { parse } from "./live.js";
+import { complain, isWaiting, send } from "./outbox.js";
 import { latestOnly, request } from "./requests.js";
-import { complain, openSheet, send } from "./sheet.js";
+import { inSheet, openSheet } from "./sheet.js";
 
-export async function openForm(words, entered) {
-  const response = await request("form", { words, entered });
-  const form = openSheet(await response.text()).querySelector("form");
-  let sendings = 0;
-  let busy = false;
+export async function openForm(what) {
+  const { text } = await request("form", { ...what, at: moment() });
+  const form = openSheet(text).querySelector("form");
+  const first = JSON.parse(form.dataset.forecast);
+  let start = first.start;
+  let pending = null;
+  // A refusal stays until something is changed.
+  let isSent = false;
 
-  const update = latestOnly(async () => {
-    const before = sendings;
-    const forecast = await request("forecast", contents(form)).then((answer) => answer.json(), complain);
-    if (forecast) show(form, forecast, sendings === before);
+  const contents = () => ({ words: form.dataset.words, entered: enteredIn(form), start });
+  const ask = latestOnly(async () => {
+    const forecast = await request("forecast", contents()).then(({ text }) => JSON.parse(text), showProblem);
+    if (!forecast) return;
+    if (followStart(form, start, forecast.start)) update();
+    start = forecast.start;
+    show(form, forecast, !isSent);
   });
-  form.addEventListener("input", update);
+
+  function showProblem(error) {
+    if (inSheet(form) && !isSent) complain(error);
+  }
+
+  function update() {
+    pending = ask().finally(() => (pending = null));
+  }
+
+  holdKeysWhile(form, () => pending);
+  form.addEventListener("refused", update);
+  form.addEventListener("input", () => {
+    isSent = isWaiting(form);
+    update();
+  });
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.matches("textarea, select")) {
       event.preventDefault();
@@ -27,33 +50,57 @@ export async function openForm(words, entered) {
   });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (busy) return;
-    busy = true;
-    sendings += 1;
-    try {
-      await send({ ...contents(form), seen: form.dataset.seen });
-    } catch (error) {
-      await update();
-      if (error.version) form.dataset.seen = error.version;
-      complain(error);
-    } finally {
-      busy = false;
-    }
+    if ("next" in form.dataset) return openForm({ ...contents(), start: null }).catch(complain);
+    isSent = true;
+    form.querySelector(".problem").textContent = "Waiting…";
+    await pending;
+    if (isWaiting(form)) return;
+    // The form has said that it records at now. A question is about the moment on the page.
+    const at = "asks" in form.dataset ? moment() : "";
+    send(contents(), { text: describe(form), from: form, version: form.dataset.seen, at });
   });
 
-  const first = JSON.parse(form.dataset.forecast);
   show(form, first, true);
   (firstToFill(form, first.wanted) ?? form.querySelector("button.primary")).focus();
 }
 
-function contents(form) {
+const controlsOf = (form, name) => [...form.querySelectorAll("[name]")].filter((control) => !name || control.name === name);
+
+function enteredIn(form) {
   const data = new FormData(form);
-  const entered = Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name)]));
-  return { words: form.dataset.words, entered };
+  return Object.fromEntries(controlsOf(form).map(({ name }) => [name, data.getAll(name)]));
+}
+
+function describe(form) {
+  const entered = enteredIn(form);
+  const parts = [...form.querySelectorAll("[data-field]")].flatMap((field) => {
+    const text = entered[field.dataset.field].filter(Boolean).join(" ");
+    const label = (field.querySelector("legend, label") ?? field).textContent.trim().toLowerCase();
+    return text ? [text === "on" ? label : `${label} ${text}`] : [];
+  });
+  return [form.querySelector("h2").textContent, parts.join(", ")].filter(Boolean).join(": ");
+}
+
+// A control that has not been changed follows the start. Returns whether any did.
+function followStart(form, old, fresh) {
+  const entered = enteredIn(form);
+  const plain = (texts = []) => String(texts.filter(Boolean).sort());
+  const names = Object.keys({ ...old, ...fresh }).filter(
+    (name) => plain(old[name]) !== plain(fresh[name]) && plain(entered[name]) === plain(old[name]),
+  );
+  for (const name of names) {
+    const texts = fresh[name] ?? [];
+    controlsOf(form, name).forEach((control, index) => {
+      if (control.matches("[type=checkbox], [type=radio]")) control.checked = texts.includes(control.value);
+      else control.value = texts[index] ?? "";
+      control.closest(".field")?.classList.remove("folded");
+    });
+  }
+  return names.length > 0;
 }
 
 function firstToFill(form, wanted) {
-  const shown = [...form.querySelectorAll(".field:not(.folded) :is(input, select, textarea)")];
+  const shown = [...form.querySelectorAll(".field :is(input, select, textarea)")].filter((control) => control.checkVisibility());
   const isText = (control) => control.matches("textarea, input:not([type])");
   return (
     shown.find((control) => !control.validity.valid) ??
@@ -64,14 +111,12 @@ function firstToFill(form, wanted) {
 }
 
 function show(form, forecast, withProblem) {
-  form.querySelector(".line").textContent = forecast.line;
-  form.querySelector("button.primary").textContent = forecast.records ? "Record" : "Show";
   form.querySelector(".odds").replaceChildren(...parse(forecast.beside).body.children);
   if (withProblem) form.querySelector(".problem").textContent = forecast.problem;
   for (const field of form.querySelectorAll(".field")) {
     const name = field.dataset.field;
-    if (name in forecast.dice || forecast.wanted.includes(name)) field.classList.remove("folded");
-    if (field.matches(".face")) field.querySelector(".die").textContent = forecast.dice[name] ?? "";
+    if (forecast.wanted.includes(name)) field.classList.remove("folded");
+    showBoxes(field, forecast.dice[name] ?? []);
     suggest(field, forecast.suggestions[name] ?? []);
   }
 }
@@ -86,7 +131,8 @@ function suggest(field, words) {
   for (const word of words) {
     const button = Object.assign(document.createElement("button"), { type: "button", tabIndex: -1, textContent: word });
     button.addEventListener("click", () => {
-      input.value = "many" in field.dataset ? `${input.value} ${word}`.trim() : word;
+      const item = /[\s,"]/.test(word) ? `"${word.replaceAll('"', '""')}"` : word;
+      input.value = "many" in field.dataset ? [input.value.trim(), item].filter(Boolean).join(", ") : word;
       input.focus();
       input.dispatchEvent(new Event("input", { bubbles: true }));
     });

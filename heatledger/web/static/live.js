@@ -1,7 +1,8 @@
 // Keeping a page in step with the server.
 
-const PAUSE = 300;
-const PATIENCE = 8000;
+const PAUSE = 1000;
+const SILENCE = 12_000; // three of the server's heartbeats
+const WITHDRAWN = 4403;
 
 const sources = new WeakMap();
 
@@ -38,29 +39,53 @@ export function noteSources() {
   for (const child of document.querySelectorAll("[data-live] > *")) sources.set(child, child.outerHTML);
 }
 
-// A connection that died without a word must not hold up the next try.
-export async function look(address, headers = {}) {
-  const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), PATIENCE);
+const troubles = {};
+
+export function report(about, trouble) {
   const notice = document.getElementById("offline");
-  let trouble = "Connection lost. Trying again…";
-  try {
-    const response = await fetch(address, { headers, signal: abort.signal });
-    const text = await response.text();
-    trouble = response.status < 400 ? "" : text;
-    return response.status === 200 ? { text, tag: response.headers.get("ETag") } : null;
-  } catch {
-    return null;
-  } finally {
-    clearTimeout(timer);
-    if (notice.textContent !== trouble) notice.textContent = trouble;
-    notice.hidden = !trouble;
-  }
+  troubles[about] = trouble;
+  const text = troubles.connection || trouble || Object.values(troubles).find(Boolean) || "";
+  if (notice.textContent !== text) notice.textContent = text;
+  notice.hidden = !text;
 }
 
-export async function forever(step) {
-  for (;;) {
-    await step();
-    await new Promise((resume) => setTimeout(resume, PAUSE));
+// The server sends its latest at each connection, so nothing is missed in between. A heartbeat is
+// an empty message. After sleep or a change of network, a connection may be dead without a word.
+export function follow(onMessage, onLost = () => {}) {
+  let socket;
+  let due;
+
+  function connect() {
+    if (socket) {
+      socket.onmessage = socket.onclose = null;
+      socket.close();
+    }
+    due = Date.now() + SILENCE;
+    socket = new WebSocket(new URL("live", location.href.replace(/^http/, "ws")));
+    socket.onmessage = ({ data }) => {
+      due = Date.now() + SILENCE;
+      report("connection", "");
+      onMessage(data);
+    };
+    socket.onclose = ({ code, reason }) => {
+      due = code === WITHDRAWN ? Infinity : 0;
+      if (code === WITHDRAWN) report("connection", reason);
+      else lose();
+    };
   }
+
+  function lose() {
+    report("connection", "Connection lost. Trying again…");
+    onLost();
+  }
+
+  // By the wall clock, since timers stand still during sleep.
+  setInterval(() => {
+    if (Date.now() < due) return;
+    if (due) lose();
+    connect();
+  }, PAUSE);
+  addEventListener("online", connect);
+  document.addEventListener("visibilitychange", () => document.hidden || connect());
+  connect();
 }

@@ -1,41 +1,41 @@
 // Asking the server. A refusal becomes a Problem with the server's own words.
 
+const PATIENCE = 10_000;
+const GATEWAY_FAULTS = [502, 504];
+
 export class Problem extends Error {
-  constructor(message, version = null) {
+  // Without a response, nobody knows whether the request arrived.
+  constructor(message, response = null) {
     super(message);
-    this.version = version;
+    this.response = response;
+    this.unanswered = !response;
   }
 }
 
-function unanswered() {
-  throw new Problem("The server does not answer.\nSend it again when it is back: nothing is recorded twice.");
+const underWay = new Set();
+
+export function abandonRequests() {
+  for (const abort of underWay) abort.abort();
 }
 
-export async function request(address, body) {
-  const options = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(address, options).catch(unanswered);
-  if (!response.ok) throw new Problem(await response.text().catch(unanswered), response.headers.get("Campaign-Version"));
-  return response;
-}
-
-// Each press has its own id. One that got no receipt leaves its id for when the same is sent again.
-// The tab keeps those, so they outlive a reload and no other tab takes them.
-export async function sendOnce({ seen, ...what }) {
-  const key = JSON.stringify(what);
-  const left = () => JSON.parse(sessionStorage.getItem(key)) ?? [];
-  const [id = crypto.getRandomValues(new Uint32Array(4)).join("-"), ...others] = left();
-  if (left().length) sessionStorage.setItem(key, JSON.stringify(others));
+export async function request(address, body, patience = PATIENCE) {
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), patience);
+  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  let response, text;
+  underWay.add(abort);
   try {
-    const response = await request("send", { ...what, seen, id });
-    return { html: await response.text().catch(unanswered), recorded: response.headers.has("Campaign-Version") };
-  } catch (error) {
-    sessionStorage.setItem(key, JSON.stringify([id, ...left()]));
-    throw error;
+    response = await fetch(address, { ...post, signal: abort.signal });
+    text = await response.clone().text();
+  } catch {
+    response = null;
+  } finally {
+    clearTimeout(timer);
+    underWay.delete(abort);
   }
+  if (!response || GATEWAY_FAULTS.includes(response.status)) throw new Problem("The server does not answer.");
+  if (!response.ok) throw new Problem(text, response);
+  return { text, response };
 }
 
 // Runs `work` now, or once more after the run that is under way.

@@ -1,12 +1,4 @@
-import { forever, look, noteSources, patchPage } from "./live.js";
-
-let tag = '""';
+import { follow, noteSources, patchPage } from "./live.js";
 
 noteSources();
-forever(async () => {
-  const fresh = await look(".", { "If-None-Match": tag });
-  if (fresh) {
-    tag = fresh.tag;
-    patchPage(fresh.text);
-  }
-});
+follow((page) => page && patchPage(page));

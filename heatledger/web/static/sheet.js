@@ -1,53 +1,45 @@
-// The dialog, and the line above the command bar: where answers go.
+// The dialog.
 
-import { goTo } from "./board.js";
 import { parse } from "./live.js";
-import { Problem, sendOnce } from "./requests.js";
 
 const dialog = document.getElementById("sheet");
 const body = document.getElementById("sheet-body");
-const answer = document.getElementById("answer");
 const sheetProblem = document.getElementById("sheet-problem");
 
-export function openSheet(html) {
+// Opened `beside` the command bar, it leaves the keyboard where it is.
+export function openSheet(html, beside = false) {
+  const focused = document.activeElement;
   body.replaceChildren(...parse(html).body.children);
   sheetProblem.textContent = "";
-  if (!dialog.open) dialog.showModal();
+  if (dialog.matches(":modal") === beside) dialog.close();
+  if (!dialog.open) dialog[beside ? "show" : "showModal"]();
   dialog.scrollTop = 0;
   body.tabIndex = -1;
-  body.focus({ preventScroll: true });
+  (beside ? focused : body).focus({ preventScroll: true });
   return body;
 }
 
 export const closeSheet = () => dialog.close();
 
-export function complain(error) {
-  if (!(error instanceof Problem)) return reportError(error);
-  if (dialog.open) {
-    (body.querySelector(".problem") ?? sheetProblem).textContent = error.message;
-  } else {
-    const line = Object.assign(document.createElement("p"), { className: "problem", textContent: error.message });
-    answer.replaceChildren(line);
-  }
+export const isModal = () => dialog.matches(":modal");
+
+// Returns whether one was open.
+export function closeAnswer() {
+  const isOpen = dialog.open && !isModal();
+  if (isOpen) dialog.close();
+  return isOpen;
 }
 
-// An entry's receipt goes above the command bar, and any other answer into the dialog.
-export async function send(what) {
-  try {
-    const { html, recorded } = await sendOnce(what);
-    if (recorded) {
-      closeSheet();
-      await goTo("");
-      answer.replaceChildren(...parse(html).body.children);
-    } else {
-      openSheet(html);
-    }
-  } catch (error) {
-    if (error.version) await goTo("");
-    throw error;
-  }
+// Whether the dialog still shows this element.
+export const inSheet = (element) => dialog.open && body.contains(element ?? null);
+
+// Returns false if there is no dialog to say it in.
+export function sayInSheet(text) {
+  if (dialog.open) (body.querySelector(".problem") ?? sheetProblem).textContent = text;
+  return dialog.open;
 }
 
+dialog.addEventListener("keydown", ({ key }) => key === "Escape" && closeAnswer());
 dialog.addEventListener("mousedown", (event) => {
   const box = dialog.getBoundingClientRect();
   const outside = event.clientX < box.left || event.clientX > box.right || event.clientY < box.top || event.clientY > box.bottom;

@@ -82,6 +82,10 @@ class SetTimer(Create):
         """Only the name, since what an edit does not give goes on as it was."""
         return {"name": thing.name}
 
+    @classmethod
+    def options_shown(cls, thing: Timer, state: State) -> dict[str, Any]:
+        return {"on": None if thing.on is None else state.name(thing.on)}
+
     def after_edit(self, old: Timer, new: Timer, decision: Decision) -> Iterator[Event]:
         if "on" in self.model_fields_set:
             yield from _place(new, self._host(decision))

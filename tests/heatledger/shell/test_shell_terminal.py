@@ -28,6 +28,8 @@ def test_a_session_with_completion_short_forms_and_mistakes(start, campaign, tmp
         shell.type("a\t", at="--hardline ")
         shell.type("-a 3 -r 34 -d 7 -f 1\r", shows="Vex  Heat 3 of 20", at=PROMPT)
         shell.type("intrude -a 1 -r 90 -d 1 -f 1\r", shows="(assumed Vex")
+        shell.type(at="Did you mean Vex and Main Door? [y/N] › ")
+        shell.type("y\r")
         shell.type(shows="11: ", at=PROMPT)
 
         shell.type("purge Nxy\r", shows="Did you mean Nyx?", at=PROMPT)
@@ -49,9 +51,11 @@ def test_a_session_with_completion_short_forms_and_mistakes(start, campaign, tmp
 def test_table_dice_are_asked_for_and_recorded_once(start, campaign):
     with start("shell", "--table-dice") as shell:
         shell.type(shows="table dice", at=PROMPT)
-        shell.type("intrude Turret -a 3\r", at="roll d100 › ")
+        shell.type("intrude Turret -a 3\r", at="[y/N] › ")
+        shell.type("\r", shows="Nothing was recorded.", at=PROMPT)
+        shell.type("intrude Nyx Turret -a 3\r", at="roll d100 › ")
         shell.type(CTRL_C, shows="Stopped.", at=PROMPT)
-        shell.type("intrude Turret -a 3\r", at="roll d100 › ")
+        shell.type("intrude Nyx Turret -a 3\r", at="roll d100 › ")
         shell.type("00,2\r", at="die d8 › ")
         shell.type("9\r", shows="A d8 cannot show 9.", at="die d8 › ")
         shell.type("7\r", at="firewall d6 › ")

@@ -4,6 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.heatledger.web.gm import GM
 from tests.heatledger.web.served import Served
 
 # Generous, because nothing here is a test of speed.
@@ -26,7 +27,7 @@ def nyx(table):
     """)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
@@ -42,11 +43,13 @@ def visit(browser, served):
     """Opens a page. A script error or a breach of the content policy fails the test."""
     faults, pages = [], []
 
-    def visit(link, width=1440):
+    def visit(link, width=1440, prepare=None):
         page = browser.new_page(viewport={"width": width, "height": 900})
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
+        if prepare:
+            prepare(page)
         page.goto(link)
         pages.append(page)
         return page
@@ -55,3 +58,9 @@ def visit(browser, served):
     for page in pages:
         page.close()
     assert not faults
+
+
+@pytest.fixture
+def console(served, visit):
+    """Opens the console, once the test has set its campaign up."""
+    return lambda **options: GM(visit(served.access.gm_link, **options))

@@ -14,9 +14,24 @@ class GM:
         self.page = page
         self.sheet = page.get_by_role("dialog")
         self.answer = page.locator("#answer")
+        self.bar = page.get_by_role("combobox", name="Command")
 
     def press(self, button, within=None):
-        (within or self.page).get_by_role("button", name=button, exact=True).click()
+        name = re.compile(r"^Undo \d") if button == "Undo" else button
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def keys(self, text):
+        """As fast as the browser takes them."""
+        for index, part in enumerate(text.split("\t")):
+            if index:
+                self.page.keyboard.press("Tab")
+            self.page.keyboard.type(part)
+
+    def presses(self, state):
+        return self.answer.locator(f".{state}")
+
+    def sees(self, entry):
+        expect(self.page.locator("#timeline")).to_have_attribute("max", str(entry))
 
     def fill(self, *ticked, **fields):
         form = self.sheet.locator("form")
@@ -36,7 +51,8 @@ class GM:
     def recorded(self, act):
         number = int(self.page.locator("#timeline").get_attribute("max")) + 1
         act()
-        expect(self.answer.locator(".number")).to_have_text(str(number))
+        expect(self.answer.locator(f".receipt[data-number='{number}']")).to_be_visible()
+        self.sees(number)
 
     def add(self, command, *ticked, **fields):
         self.press("Add…")
@@ -48,5 +64,5 @@ class GM:
         self.record(*ticked, **fields)
 
     def type(self, line):
-        self.page.get_by_role("combobox", name="Command").fill(line)
+        self.bar.fill(line)
         self.page.keyboard.press("Enter")

@@ -7,11 +7,12 @@ import time
 from html import unescape
 
 import httpx
-import uvicorn
+from websockets.sync.client import connect
 
 from heatledger import Campaign
 from heatledger.web.access import LOOPBACK, Access
-from heatledger.web.app import create_app
+from heatledger.web.links import Links
+from heatledger.web.server import server_for
 from ledger.built_in import BUILT_IN
 
 
@@ -25,9 +26,8 @@ class Served:
         listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.port = listening.getsockname()[1]
         self._campaign = Campaign(self.path, self._registry)
-        self.access = Access.to(self._campaign, self.port)
-        app = create_app(self._campaign, self.access)
-        self._server = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none"))
+        self.access = Access(self.port, Links(self._campaign, self.port))
+        self._server = server_for(self._campaign, self.access)
         self._thread = threading.Thread(target=self._server.run, args=([listening],))
         self._thread.start()
         self.origin = f"http://{LOOPBACK}:{self.port}"
@@ -46,6 +46,11 @@ class Served:
         self._server.should_exit = True
         self._thread.join()
         self._campaign.close()
+
+    def live(self, path, origin=None):
+        """The socket over which the page at that path is pushed to."""
+        address = f"ws://{LOOPBACK}:{self.port}{path}live"
+        return connect(address, origin=origin or self.origin, proxy=None)
 
     def version(self):
         return re.search(r'data-seen="([^"]+)"', self.gm.get("board").text)[1]

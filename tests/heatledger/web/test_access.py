@@ -10,19 +10,28 @@ from pathlib import Path
 
 import httpx
 import pytest
+from starlette.routing import Route
+from websockets import ConnectionClosed
 
-from heatledger import BadUsage, Refused, web
-from heatledger.web.access import Access
+from heatledger import BadUsage, Refused, StorageError, web
+from heatledger.app.state_folder import state_folder
 from heatledger.web.console import Console
+from heatledger.web.links import Links
+from heatledger.web.pushing import Pusher
 from heatledger.web.server import address_to_share
 from tests.heatledger.web.served import Served
 
 
+def console_routes(served, campaign):
+    console = Console(campaign, served.access, Pusher(campaign, served.access.links))
+    return [route for route in console.routes() if isinstance(route, Route)]
+
+
 def test_without_the_gms_token_no_page_is_served_and_nothing_is_written(served, campaign):
     body = {"line": "note hello", "seen": served.version()}
-    gm, players = served.access.gm_token, served.access.players_token
+    gm, players = served.access.links.tokens.values()
     doors = ["", "/gm", f"/gm/{players}", f"/gm/{gm[:-1]}", f"/gm/{gm}x", "/gm/é", "/static"]
-    for route in Console(campaign, served.access).routes():
+    for route in console_routes(served, campaign):
         for door in [*doors, f"/players/{players}/%2e%2e/%2e%2e/gm", f"/players/{gm}"]:
             method = "POST" if "POST" in route.methods else "GET"
             response = served.stranger.request(
@@ -36,9 +45,9 @@ def test_without_the_gms_token_no_page_is_served_and_nothing_is_written(served, 
 
 def test_the_players_link_opens_the_screen_and_nothing_else(served, campaign):
     path, origin = served.access.players_path, {"Origin": served.origin}
-    assert served.access.gm_token not in served.screen().text
+    assert served.access.links.tokens["gm"] not in served.screen().text
     assert served.stranger.post(path, headers=origin).status_code == 405
-    for route in Console(campaign, served.access).routes()[1:]:
+    for route in console_routes(served, campaign)[1:]:
         assert served.stranger.get(path + route.path[1:]).status_code == 404
 
 
@@ -76,11 +85,35 @@ def test_unreadable_and_oversized_requests_are_refused(served):
     assert "longer than" in served.send("note " + "x" * 300_000).text
 
 
-def test_the_gms_token_is_new_each_time_and_the_players_link_stays(campaign):
-    first, second = Access.to(campaign, 8420), Access.to(campaign, 8420)
-    assert first.gm_token != second.gm_token
-    assert first.players_link == second.players_link
-    assert Access.to(campaign, 8421).players_token != first.players_token
+def test_nothing_is_pushed_without_a_link_or_to_a_foreign_page(served):
+    gm = served.access.gm_path
+    for path, origin in (("/gm/x/", None), ("/static/", None), (gm, "http://table.example")):
+        with served.live(path, origin) as live, pytest.raises(ConnectionClosed, match="4403"):
+            live.recv(60)
+
+
+def test_links_last_until_they_are_withdrawn_and_only_their_owner_can_read_them(campaign):
+    first = dict(Links(campaign, 8420).tokens)
+    assert Links(campaign, 8420).tokens == first
+    assert not {*Links(campaign, 8421).tokens.values()} & {*first.values()}
+    Links(campaign, 8420).renew("players")
+    later = Links(campaign, 8420).tokens
+    assert later["gm"] == first["gm"] and later["players"] != first["players"]
+    assert {file.stat().st_mode & 0o777 for file in state_folder().glob("links/*/*")} == {0o600}
+
+
+def test_the_gms_link_cannot_be_worked_out_from_a_copy(campaign, monkeypatch, tmp_path):
+    here = Links(campaign, 8420).tokens
+    monkeypatch.setenv("HEATLEDGER_STATE", str(tmp_path / "elsewhere"))
+    there = Links(campaign, 8420).tokens
+    assert here["gm"] != there["gm"] and here["players"] == there["players"]
+
+
+def test_a_withdrawal_that_cannot_be_kept_says_so(campaign):
+    (state_folder() / "links").write_text("in the way")
+    links = Links(campaign, 8420)
+    with pytest.raises(StorageError, match="not withdrawn"):
+        links.renew("gm")
 
 
 def test_the_pages_files_have_their_types_whatever_the_registry_says(campaign, monkeypatch):
@@ -159,12 +192,13 @@ def test_serve_prints_its_links_and_stops_on_ctrl_c(campaign, tmp_path):
 
 
 def test_sharing_prints_a_qr_code(campaign, tmp_path):
-    with _serve(tmp_path, "--share", "--address", "127.0.0.1") as server:
+    with _serve(tmp_path, "--share", "--address", "127.0.0.1", "--new-links") as server:
         try:
             lines = [server.stdout.readline() for _ in range(12)]
         finally:
             server.terminate()
-    assert "/players/" in lines[1]
+    (renewed,) = state_folder().glob("links/*/players")
+    assert f"/players/{renewed.read_text()}/" in lines[1]
     assert "█" in lines[-1]
 
 

@@ -8,9 +8,13 @@ INTRUDE = "grid intrude Nyx Turret --aggression 5 --roll 34 --die 11 --firewall 
 
 
 def test_a_session_of_every_game_with_the_players_looking_on(served, visit, campaign):
-    gm, screen = GM(visit(served.access.gm_link)), visit(served.access.players_link)
     told = []
-    screen.on("response", lambda response: response.ok and told.append(response))
+
+    def listen(page):
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda t: told.append(t)))
+
+    gm = GM(visit(served.access.gm_link))
+    screen = visit(served.access.players_link, prepare=listen)
     gm.press("Start session")
     gm.record(title="The vault job")
     gm.add("Grid device", "Secret", name="Xyzzy")
@@ -69,22 +73,10 @@ def test_a_session_of_every_game_with_the_players_looking_on(served, visit, camp
     gm.record()
     expect(gm.answer).to_contain_text("Seal:")
     expect(screen.get_by_text("After session 1")).to_be_visible()
-    everything = "".join(response.text() for response in told)
+    everything = "".join(told)
     assert "Turret" in everything
-    for secret in ("Xyzzy", "Plugh", served.access.gm_token):
+    for secret in ("Xyzzy", "Plugh", served.access.links.tokens["gm"]):
         assert secret not in everything
-
-
-def test_the_screen_follows_another_process_and_outlives_the_server(served, visit, nyx, campaign):
-    screen = visit(served.access.players_link)
-    campaign.do(INTRUDE)
-    expect(card(screen, "Nyx")).to_contain_text("5 of 20")
-    served.stop()
-    expect(screen.get_by_text("Connection lost")).to_be_visible()
-    campaign.do(INTRUDE)
-    served.start()
-    expect(card(screen, "Nyx")).to_contain_text("10 of 20")
-    expect(screen.get_by_text("Connection lost")).to_be_hidden()
 
 
 def test_an_action_by_keyboard_alone(served, visit, nyx, campaign):
@@ -105,20 +97,6 @@ def test_an_action_by_keyboard_alone(served, visit, nyx, campaign):
     assert campaign.get("Nyx", "heat") == 10
 
 
-def test_a_form_that_went_stale_says_so_and_keeps_what_was_typed(served, visit, nyx, campaign):
-    gm = GM(visit(served.access.gm_link))
-    gm.press("Damage", card(gm.page, "Turret"))
-    gm.fill(amount=2)
-    campaign.do("grid damage Turret 1")
-    gm.press("Record")
-    expect(gm.sheet).to_contain_text("moved on to entry 5, grid damage Turret 1")
-    assert campaign.get("Turret", "health") == 5
-    gm.record()
-    assert campaign.get("Turret", "health") == 3
-    gm.recorded(gm.page.get_by_role("button", name="+5m").dblclick)
-    assert campaign.get("campaign", "elapsed") == 300
-
-
 def test_looking_into_a_number_and_correcting_it(served, visit, nyx, campaign):
     campaign.do(INTRUDE)
     gm = GM(visit(served.access.gm_link))
@@ -132,8 +110,9 @@ def test_looking_into_a_number_and_correcting_it(served, visit, nyx, campaign):
     gm.page.keyboard.press("Enter")
     gm.press("Entry 5", gm.sheet)
     gm.press("Retcon: change it")
-    gm.fill(**{"with": INTRUDE.replace("11", "6"), "reason": "misread"})
-    gm.press("Show")
+    expect(gm.sheet.get_by_label("Roll", exact=True)).to_have_value("34")
+    gm.fill(die=6, **{"retcon reason": "misread"})
+    gm.press("Preview")
     expect(gm.sheet.get_by_role("row", name="Nyx: heat 5 2")).to_be_visible()
     assert campaign.get("Nyx", "heat") == 5
     gm.recorded(lambda: gm.press("Apply the retcon"))

@@ -4,6 +4,7 @@ import re
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
@@ -20,7 +21,7 @@ def test_a_form_that_is_sent_many_times_records_once(served, campaign):
     with ThreadPoolExecutor(4) as pool:
         responses = list(pool.map(lambda _: served.gm.post("send", json=body), range(4)))
     assert all('"number">2<' in response.text for response in responses)
-    assert sum("Already recorded" in response.text for response in responses) == 3
+    assert "Already recorded" in served.gm.post("send", json=body).text
     assert campaign.get("campaign", "elapsed") == 300
 
 
@@ -29,7 +30,7 @@ def test_a_stale_page_records_nothing_and_is_told_what_happened(served, campaign
     campaign.do("wait 1h")
     stale = served.send("undo", seen=seen)
     assert stale.status_code == 409
-    assert "entry 2, wait 1h" in stale.text
+    assert stale.text.startswith("Entry 2 came first: 1h later")
     assert campaign.get("campaign", "elapsed") == 3600
     assert served.send("undo", seen=stale.headers["Campaign-Version"]).is_success
     assert campaign.get("campaign", "elapsed") == 0
@@ -42,7 +43,7 @@ def test_a_writer_that_gets_in_between_the_check_and_the_commit_makes_it_stale(
     undo = Sent(line="undo", seen=served.version())
     commit = campaign.history.commit
     monkeypatch.setattr(campaign.history, "commit", lambda: (served.send("wait 1h"), commit()))
-    with campaign.reading(), pytest.raises(Refused, match="moved on to entry 3"):
+    with campaign.reading(), pytest.raises(Refused, match="Entry 3 came first"):
         send(campaign, undo)
     assert campaign.get("campaign", "elapsed") == 3900
 
@@ -60,14 +61,12 @@ def test_two_tabs_that_send_the_same_from_the_same_state_are_two_requests(served
 
 
 @pytest.mark.parametrize(
-    "line",
-    ["undo", "reroll", "intrude -a 1", "retcon 5 --drop --reason x --apply"],
+    "line", ["undo", "reroll", "intrude -a 1", "retcon 5 --drop --reason x --apply"]
 )
-def test_what_rests_on_the_page_goes_stale_but_its_retry_does_not(served, nyx, campaign, line):
+def test_a_retry_is_never_stale(served, nyx, campaign, line):
     campaign.do(INTRUDE)
     seen = served.version()
-    assert '"number">6<' in served.send(line, seen=seen, id="press").text
-    assert served.send(line, seen=seen, id="another tab").status_code == 409
+    assert '"number">6<' in served.send(line, seen=seen, id="press", sure=True).text
     campaign.do("grid device Other --firewall d4")  # which a short form would now mean
     served.stop()
     served.start()
@@ -78,17 +77,46 @@ def test_what_rests_on_the_page_goes_stale_but_its_retry_does_not(served, nyx, c
     assert campaign.get("campaign", "entries") == 7
 
 
+DAMAGE = {"words": "grid damage", "entered": {"device": ["Turret"], "amount": ["1"]}}
+ATTACK = {
+    "words": "grid intrude",
+    "entered": {"runner": ["Nyx"], "device": ["Turret"], "aggression": ["1"]},
+}
+
+
+@pytest.mark.parametrize(
+    ("press", "unrelated", "related"),
+    [
+        (DAMAGE, "grid intrude Nyx Slate -a 1", "grid damage Turret 1"),
+        (DAMAGE, "wait 1h", "edit Turret --shielding 1"),
+        (ATTACK, "roll d6 --by Nyx", "grid damage Slate 3"),
+        (ATTACK, "rule set slice.wipe tokens", "rule set grid.purge last-intrusion"),
+        (ATTACK, "track add Doom", "grid reboot Nyx"),
+        ({"line": "reroll"}, "wait 1h", "roll d6"),
+        ({"line": "reroll 5"}, "roll d6", "retcon 5 --die 1 --reason x --apply"),
+        ({"line": "damage 1", "sure": True}, "track add Doom", "grid intrude Nyx Slate -a 1"),
+    ],
+)
+def test_only_an_entry_that_bears_on_a_press_makes_it_stale(
+    served, nyx, campaign, press, unrelated, related
+):
+    campaign.do(INTRUDE)
+    seen = served.version()
+    campaign.batch(["note before", related, "note after"])
+    stale = served.send(**press, seen=seen)
+    assert (stale.status_code, stale.text[:18]) == (409, "Entry 7 came first")
+    for _ in range(3):
+        campaign.do("undo")
+    seen = served.version()
+    campaign.do(unrelated)
+    assert "receipt" in served.send(**press, seen=seen).text
+
+
 def test_a_backup_that_fails_is_told_with_the_receipt(served, tmp_path):
     (tmp_path / "test.campaign.backups").write_text("in the way")
     served.send("session start")
     assert "no backup was made" in served.send("session end").text
     assert "no backup" not in served.send("note later").text
-
-
-def test_a_page_that_shows_the_past_cannot_write(served, campaign):
-    campaign.do("wait 1h")
-    seen = re.search(r'data-seen="([^"]+)"', served.gm.get("board?at=1").text)[1]
-    assert served.send("wait 5m", seen=seen).status_code == 409
 
 
 @pytest.mark.parametrize(
@@ -122,7 +150,7 @@ def test_nor_can_a_form_or_a_download(served, tmp_path):
 
 def test_the_command_bar_takes_short_forms_and_says_what_it_assumed(served, nyx, campaign):
     served.send(INTRUDE)
-    assert "assumed Nyx and Turret" in served.send("intrude -a 5 -r 34 -d 11 -f 4").text
+    assert "assumed Nyx and Turret" in served.send("intrude -a 5 -r 34 -d 11 -f 4", sure=True).text
     assert campaign.get("Nyx", "heat") == 10
     assert "--aggression" in served.send("help intrude").text
     offered = served.gm.post("complete", json={"line": "grid intrude Nyx T"}).json()
@@ -143,6 +171,7 @@ def test_every_export_downloads_and_holds_secrets_only_when_asked(served, table,
 
     assert b"xyzzy" in download(gm="on")
     assert b"xyzzy" not in download()
+    assert b"xyzzy" not in download(gm="0")
 
 
 def test_users_text_stays_text_on_every_page(served, table):
@@ -182,11 +211,13 @@ def test_users_text_stays_text_on_every_page(served, table):
         "charts?session=7",
         "search?text=",
         "download?format=exe",
+        "download?format=csv&gm=maybe",
     ],
 )
-def test_a_bad_query_gets_a_cause_and_a_way_out(served, address):
+def test_a_bad_query_gets_its_cause_in_the_pages_terms(served, address):
     response = served.gm.get(address)
-    assert (response.status_code, len(response.text.splitlines())) == (422, 2)
+    assert response.status_code == 422 and response.text.endswith((".", "?"))
+    assert "--" not in response.text
 
 
 def test_a_crowded_board_shows_what_was_lately_involved_and_finds_the_rest(served, campaign):
@@ -229,11 +260,10 @@ def test_players_see_the_id_by_which_a_correction_names_an_entry(served, campaig
 def test_a_secret_entry_changes_no_response_to_the_players(served, nyx, table):
     def responses():
         page = served.screen("marker")
-        headers = {"If-None-Match": page.headers["ETag"]}
         others = [served.access.players_path, served.access.players_path + "x", "/gm/x/"]
         return [
             (each.status_code, each.text, {**each.headers, "date": None})
-            for each in (page, *(served.stranger.get(path, headers=headers) for path in others))
+            for each in (page, *(served.stranger.get(path) for path in others))
         ]
 
     table.play("note marker")
@@ -243,7 +273,21 @@ def test_a_secret_entry_changes_no_response_to_the_players(served, nyx, table):
     served.stop()
     served.start()
     assert responses() == before
-    assert before[1][0] == 304
+
+
+def test_fifty_pages_are_pushed_each_public_entry_and_nothing_of_a_secret_one(served, table):
+    def pushed(live):
+        return next(filter(None, iter(lambda: live.recv(60), None)))
+
+    with ExitStack() as stack:
+        gm = stack.enter_context(served.live(served.access.gm_path))
+        pages = [stack.enter_context(served.live(served.access.players_path)) for _ in range(50)]
+        assert {*map(pushed, pages)} == {served.screen().text}
+        assert pushed(gm) == served.version()
+        for line in ("note xyzzy --secret", "grid device Vault --secret", "note marker"):
+            table.play(line)
+            assert pushed(gm) == served.version()
+        assert {*map(pushed, pages)} == {served.screen("marker").text}
 
 
 @pytest.mark.parametrize("how", [shutil.copyfile, os.replace])

@@ -1,23 +1,26 @@
 """Forms and cards are made from the commands and rules, so these tests cover every game."""
 
+import re
+from html import unescape
+
 import pytest
 
 from heatledger.app.playfile import play
 from heatledger.web.access import CONSOLE
-from heatledger.web.forms.controls import as_entered
-from heatledger.web.forms.filled import FilledForm
+from heatledger.web.forms import form_for
+from heatledger.web.forms.borrowed import corrections_of
+from heatledger.web.forms.boxes import boxes_of
+from heatledger.web.forms.controls import entered_for
 from heatledger.web.forms.possible import Guesser
+from heatledger.web.wording import in_page_terms
 from ledger.built_in import BUILT_IN
 from ledger.core.commands.sessions import Begin
 from ledger.history.timeline import Timeline
 from ledger.kit.params import params_of
+from ledger.syntax.render import render
 from ledger.writing.deciding import command_of
 from tests.support.catalog import catalog
 from tests.support.repository import SCENARIOS
-
-
-def entered_for(command):
-    return {p.field: as_entered(p, getattr(command, p.field)) for p in params_of(type(command))}
 
 
 def forecast(served, words, **entered):
@@ -30,8 +33,10 @@ def test_every_command_has_a_form(served, nyx):
         if CONSOLE.may_send(form) and form is not Begin:
             page = served.gm.post("form", json={"words": form.words})
             assert page.is_success, page.text
-            for param in params_of(form):
+            params = params_of(form)
+            for param in params[:1] if form.words in ("edit", "reroll", "retcon") else params:
                 assert f'data-field="{param.field}"' in page.text
+            assert not re.findall(r".{20}--[a-z]+", unescape(page.text))
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
@@ -43,8 +48,9 @@ def test_a_scenario_can_be_played_from_cards_and_forms(campaign, scenario):
                 command_of(entry, BUILT_IN),
                 Timeline(campaign.history, entry.number - 1),
             )
-            if command.words not in ("edit", "reroll"):
-                assert FilledForm(command.words, entered_for(command), before).command() == command
+            if command.words not in ("edit", "reroll", "retcon"):
+                entered = entered_for(params_of(type(command)), vars(command))
+                assert form_for(command.words, entered, before).command() == command
             state, guesser = before.state(), Guesser(before)
             for thing in filter(None, map(state.things.get, entry.about)):
                 for action in guesser.actions(thing):
@@ -53,6 +59,116 @@ def test_a_scenario_can_be_played_from_cards_and_forms(campaign, scenario):
                         and state.named(getattr(command, action.field)) is thing
                     ):
                         assert action.refusal is None, (entry.number, thing.name)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+def test_a_retcons_form_begins_with_all_that_the_entry_said(campaign, scenario):
+    play(campaign, scenario.read_text(encoding="utf-8"), scenario.name, quiet=True)
+    with campaign.reading():
+        now = campaign.timeline()
+        for number in range(2, now.last + 1):
+            if "change" in corrections_of(number, now):
+                form = form_for("retcon", {"ref": [str(number)]}, now)
+                form.prefill()
+                entered = {each.param.field: each.entered for each in form.controls()}
+                entered |= form.hidden | {"note": ["changed"], "retcon_reason": ["a test"]}
+                line = form_for("retcon", entered, now, form.start()).command().with_
+                said = command_of(now.step(number), BUILT_IN)
+                changed = said.model_copy(update={"note": "changed", "secret": False})
+                assert line.lower() == render(changed).lower()
+
+
+def test_an_entry_offers_only_the_corrections_that_can_work(nyx, table, campaign):
+    table.play("""
+        session start
+        session salt herring
+        roll d6 --secret
+        note undone
+        undo
+        dispute open 4 Why
+        session end
+        slice slicer Teela --hacking d8 --vigor d6
+        slice host Dock --security basic
+        slice begin Teela Dock --passcode user
+        slice draw Teela 7H
+    """)
+    with campaign.reading():
+        offered = {
+            number: " ".join(sorted(corrections_of(number, campaign.timeline())))
+            for number in (1, 5, 6, 7, 8, 9, 10, 11, 15)
+        }
+    assert offered == {
+        1: "",
+        5: "change hide insert",
+        6: "hide insert",
+        7: "change drop insert reroll reveal",
+        8: "hide",
+        9: "hide",
+        10: "hide",
+        11: "hide insert",
+        15: "change drop hide insert",
+    }
+
+
+@pytest.mark.parametrize(
+    ("words", "entered", "boxes"),
+    [
+        ("roll", {"expression": "2d6+d8"}, {"faces_": ["d6", "d6", "d8"]}),
+        ("roll", {"expression": "d6!+d8", "faces_": "6\t6"}, {"faces_": ["d6", "d6", "d6", "d8"]}),
+        ("roll", {"expression": "d6!+d8", "faces_": "6,2\t"}, {"faces_": ["d6", "d8"]}),
+        ("roll", {"expression": "d100+d8", "faces_": "30,4\t5"}, {"faces_": ["d100", "d8"]}),
+        ("roll", {"expression": "2dF"}, {"faces_": ["- 0 +", "- 0 +"]}),
+        ("roll", {"expression": "d4+dF"}, {"faces_": ["d4", "- 0 +"]}),
+        ("roll", {"expression": "100d6"}, {"faces_": ["d6"] * 40}),
+        ("wait", {"duration": "1h"}, {}),
+        ("reroll", {"ref": "5"}, {"roll": ["d100"], "die": ["d8"], "firewall": ["d6"]}),
+        (
+            "retcon",
+            {"ref": "5", "runner": "Nyx", "device": "Turret", "aggression": "1", "hot": "d6 d8"},
+            {"roll": ["d100"], "die": ["d4"], "hot": ["d6", "d8"], "firewall": ["d6"]},
+        ),
+    ],
+)
+def test_a_form_has_a_box_for_each_die(nyx, campaign, words, entered, boxes):
+    campaign.do("grid intrude Nyx Turret -a 3")
+    with campaign.reading():
+        entered = {field: text.split("\t") for field, text in entered.items()}
+        assert boxes_of(form_for(words, entered, campaign.timeline()).rolling) == boxes
+
+
+def test_a_face_never_slides_into_an_empty_box(served):
+    gap = served.send(words="roll", entered={"expression": ["d6+d8"], "faces_": ["", "5"]})
+    assert gap.text.startswith("“Faces” has an empty box before a face.")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "0=starving, 1=very low",
+        "0=starving,1=very low,",
+        "0 = starving 1 = very low",
+        '0=starving "1=very low"',
+        "0=starving, 1=“very low”",
+    ],
+)
+def test_a_list_is_read_as_people_write_one(campaign, typed):
+    with campaign.reading():
+        form = form_for("track add", {"name": ["Food"], "state": [typed]}, campaign.timeline())
+        assert form.command().state == ((0, "starving"), (1, "very low"))
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("Leave out --with-deck.", "Leave out “With deck”."),
+        ("Add the face: --trait 8,FACE.", "Add the face: “Trait”."),
+        ("`retcon 2 --drop --reason TEXT` does.", "“retcon 2” with “Drop” and “Reason” TEXT does."),
+        ('Add --supply 9 "--firewall FACE".', "Add “Supply” 9 firewall FACE."),
+        ("Nothing is called '--x', or a--b.", "Nothing is called '--x', or a--b."),
+    ],
+)
+def test_a_message_names_an_option_by_its_label(said, shown):
+    assert in_page_terms(said) == shown
 
 
 def test_a_card_offers_what_the_rules_allow_now(served, nyx, table):
@@ -85,7 +201,7 @@ def test_asking_the_rules_changes_nothing(served, nyx, campaign):
 def test_a_forecast_names_the_dice_the_odds_and_what_is_wrong(served, nyx):
     attack = {"runner": "Nyx", "device": "Turret", "aggression": "3"}
     plain = forecast(served, "grid intrude", **attack)
-    assert plain["dice"] == {"roll": "d100", "die": "d8", "firewall": "d6"}
+    assert plain["dice"] == {"roll": ["d100"], "die": ["d8"], "firewall": ["d6"]}
     assert "65.0%" in plain["beside"]
     assert not plain["problem"]
     assert "75.0%" in forecast(served, "grid intrude", **attack, hardline="on")["beside"]
@@ -98,7 +214,7 @@ def test_a_forecast_names_the_dice_the_odds_and_what_is_wrong(served, nyx):
 def test_the_roll_form_knows_dice_that_are_thrown_again(served, nyx, campaign):
     roll = "d6rr<4e5+d66 vs 40"
     plain = forecast(served, "roll", expression=roll)
-    assert (plain["dice"], plain["problem"]) == ({"faces_": "d6 d6 d6"}, "")
+    assert (plain["dice"], plain["problem"]) == ({"faces_": ["d6"] * 3}, "")
     assert "Success" in plain["beside"]
     short = forecast(served, "roll", expression=roll, faces_="3")
     assert short["problem"].startswith("The d6 is rerolled on 3.")
@@ -136,7 +252,7 @@ def test_an_option_that_is_seldom_left_out_is_carried_over_and_may_be_left_out(s
     opened = {"words": "grid intrude", "entered": {"runner": ["Nyx"]}}
     assert 'value="4" checked' in served.gm.post("form", json=opened).text
     permitted = forecast(served, "grid intrude", runner="Nyx", device="Turret", authorized="on")
-    assert permitted["dice"] == {"roll": "d100", "firewall": "d6"}
+    assert permitted["dice"] == {"roll": ["d100"], "firewall": ["d6"]}
     assert not permitted["problem"]
     undecided = forecast(served, "grid intrude", runner="Nyx", device="Turret")
-    assert undecided["dice"] == {"roll": "", "die": "", "firewall": ""}
+    assert undecided["dice"] == {"roll": [""], "die": [""], "firewall": [""]}

@@ -18,7 +18,9 @@ from heatledger import (
     Verify,
     import_archive,
 )
-from heatledger.web.screen import Screen
+from heatledger.web.access import Access
+from heatledger.web.app import create_app
+from heatledger.web.links import Links
 from ledger.storage.backups.copying import fill
 from ledger.writing.fair_dice import commitment_to, derive
 from tests.support.forging import read_entries
@@ -326,7 +328,7 @@ def test_the_players_see_nothing_that_a_lost_entry_may_have_hidden(path, players
 def test_no_players_screen_starts_on_a_copy_that_has_lost_entries(path):
     fall_back(path)
     with Campaign.open(path) as campaign, pytest.raises(StorageError, match="has lost entries"):
-        Screen(campaign)
+        create_app(campaign, Access(8420, Links(campaign, 8420)))
 
 
 def test_entries_that_an_open_campaign_never_read_are_missed_too(path):

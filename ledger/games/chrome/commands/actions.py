@@ -38,6 +38,7 @@ class Act(HackerCommand):
 
     words = "chrome act"
     example = 'chrome act Ines outer "loop the lobby cameras"'
+    harms = True
 
     depth: Annotated[rules.Depth, Arg("Where it is.")]
     text: Annotated[Text, Arg("What the hacker does.")]
@@ -67,6 +68,7 @@ class Implant(HackerCommand):
 
     words = "chrome implant"
     example = 'chrome implant Ines read "the comm\'s contacts"'
+    harms = True
 
     effect: Annotated[Literal["shutdown", "disorient", "read"], Arg("What the hacker does.")]
     text: Annotated[Text | None, Arg("Which implant, or what it holds.")] = None
@@ -88,6 +90,7 @@ class RunProgram(HackerCommand):
     words = "chrome program"
     version = 2
     example = 'chrome program Ines crasher "the lift" --successes 2'
+    harms = True
 
     program: Annotated[Literal["worm", "sniffer", "crasher"], Arg("The program.")]
     text: Annotated[Text | None, Arg("What it is aimed at.")] = None

@@ -34,6 +34,8 @@ def _burnable(hacker: Hacker, acting: Sequence[Countermeasure]) -> list[Program]
 
 
 class CounterCommand(HackerCommand):
+    harms = True
+
     """A command in which countermeasures may act."""
 
     trace: Annotated[Literal["hit", "miss"] | None, Opt("How the Tracer's check went.")] = None

@@ -1,6 +1,6 @@
 """Adding hackers and systems, and loading programs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, get_args
 
 from pydantic import Field
@@ -137,6 +137,11 @@ class AddSystem(Create):
         """Only the name, so that `attributes` can tell what an edit typed from what it keeps."""
         return {"name": thing.name}
 
+    @classmethod
+    def options_shown(cls, thing: System, state: State) -> dict[str, Any]:
+        numbers = {"security": thing.security, "layers": thing.layers, "wall": thing.walls}
+        return numbers | {"kind": thing.type} | dict.fromkeys(thing.countermeasures, True)
+
     def after_edit(self, old: System, new: System, decision: Decision) -> Iterator[Event]:
         for hacker in decision.state.all(Hacker):
             if hacker.system == new.id:
@@ -154,6 +159,11 @@ class Load(HackerCommand):
     programs: Annotated[
         tuple[Program, ...], Arg("The whole new set; see `chrome catalog`.", "PROGRAM", many=True)
     ] = ()
+
+    @classmethod
+    def replaces(cls, state: State, given: Mapping[str, Any]) -> dict[str, Any]:
+        hacker = state.named(given.get("hacker", ""))
+        return {"programs": hacker.programs} if isinstance(hacker, Hacker) else {}
 
     def decide(self, decision: Decision) -> Iterator[Event]:
         hacker = decision.find(self.hacker, Hacker)

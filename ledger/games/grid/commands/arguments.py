@@ -1,16 +1,32 @@
 """Arguments that several of The Grid's commands take."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
 from ledger.games.grid.things import Device, Runner, Script
 from ledger.kit.params import Arg, FaceCodec, Faces, Spelling
+from ledger.kit.state import State
 from ledger.kit.values import Face, Ref, Sides
 
 RunnerName = Annotated[Ref, Arg("The runner.", names=Runner)]
 DeviceName = Annotated[Ref, Arg("The device, network or host.", names=Device)]
 ScriptName = Annotated[Ref, Arg("The Script.", names=Script)]
+
+
+def _decks(state: State, given: Mapping[str, Any]) -> list[Device]:
+    return [deck for r in state.all(Runner) if not r.retired and (deck := r.own_deck(state))]
+
+
+def _own_deck(state: State, given: Mapping[str, Any]) -> list[Device]:
+    runner = state.named(given.get("runner", ""))
+    deck = runner.own_deck(state) if isinstance(runner, Runner) else None
+    return [deck] if deck else []
+
+
+LikelyDeck = Annotated[Ref, Arg("The device, network or host.", names=Device, likely=_decks)]
+NewDeck = Annotated[Ref, Arg("The new deck.", names=Device, likely=_own_deck)]
 
 _Gear = tuple[int, int | None]
 

@@ -33,8 +33,8 @@ from ledger.kit.state import State
 from ledger.kit.values import Count, Face, Number, Percentile, Ref
 
 _Roll = Annotated[Percentile | None, Opt("The d100: 34, or 30,4.", faces=ONE_FACE, short="r")]
-_Mod = Annotated[Number, Opt("Any other modifier to the target number.", short="m")]
-Authorized = Annotated[bool, Opt("It is permitted: no Aggression die, and no Heat.")]
+_Mod = Annotated[Number, Opt("Any other modifier to the target number.", short="m", setting=True)]
+Authorized = Annotated[bool, Opt("It is permitted: no Aggression die, and no Heat.", setting=True)]
 
 
 class Find(Command):
@@ -49,7 +49,9 @@ class Find(Command):
     target: Annotated[Number, Opt("The runner's target number for it.", short="t")]
     roll: _Roll = None
     mod: _Mod = 0
-    with_deck: Annotated[bool, Opt("The test relies on their deck: -10 if it is Glitched.")] = False
+    with_deck: Annotated[
+        bool, Opt("The test relies on their deck: -10 if it is Glitched.", setting=True)
+    ] = False
 
     def test(self, decision: Decision) -> Test:
         runner, deck = decision.find(self.runner, Runner), None
@@ -76,20 +78,24 @@ class AttackCommand(Command):
         tuple[Face, ...], Opt("The Hot die of a running Script.", many=True, faces=MANY_FACES)
     ] = ()
     hot: Annotated[
-        tuple[GearDie, ...], Opt("A Hot die from equipment.", many=True, faces=GEAR_FACES)
+        tuple[GearDie, ...],
+        Opt("A Hot die from equipment.", setting=True, many=True, faces=GEAR_FACES),
     ] = ()
     cold: Annotated[
-        tuple[GearDie, ...], Opt("A Cold die from equipment.", many=True, faces=GEAR_FACES)
+        tuple[GearDie, ...],
+        Opt("A Cold die from equipment.", setting=True, many=True, faces=GEAR_FACES),
     ] = ()
     firewall: Annotated[Face | None, Opt("The Firewall die.", faces=ONE_FACE, short="f")] = None
     defense: Annotated[
         tuple[Face, ...], Opt("The die of a defensive Script.", many=True, faces=MANY_FACES)
     ] = ()
-    defender: Annotated[Ref | None, Opt("A runner who defends.", "RUNNER", names=Runner)] = None
+    defender: Annotated[
+        Ref | None, Opt("A runner who defends.", "RUNNER", names=Runner, setting=True)
+    ] = None
     defender_roll: Annotated[Percentile | None, Opt("Their d100.", faces=ONE_FACE)] = None
     defender_hits: Annotated[Count | None, Opt("No roll: they succeed with N Hits.")] = None
     defender_fail: Annotated[bool, Opt("No roll: they fail.")] = False
-    defender_mod: Annotated[Number, Opt("A modifier to their target number.")] = 0
+    defender_mod: Annotated[Number, Opt("A modifier to their target number.", setting=True)] = 0
 
     def _stated(self) -> Stated | None:
         if self.fail or self.hits is not None:
@@ -180,8 +186,8 @@ class Intrude(AttackCommand):
         Annotated[int, Field(ge=1, le=5)] | None,
         Opt("How hard to push: 1 (d4) to 5 (d12).", "1..5", short="a", usual=True),
     ] = None
-    hardline: Annotated[bool, Opt("Plugged in: +10, and no distance.")] = False
-    shards: Annotated[Count, Opt("Shards in between: -10 each.")] = 0
+    hardline: Annotated[bool, Opt("Plugged in: +10, and no distance.", setting=True)] = False
+    shards: Annotated[Count, Opt("Shards in between: -10 each.", setting=True)] = 0
     authorized: Authorized = False
 
     def attack(self, decision: Decision) -> Attack:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from ledger.errors import Refused
 from ledger.games.grid import consequences
-from ledger.games.grid.commands.arguments import DeviceName, ScriptName
+from ledger.games.grid.commands.arguments import DeviceName, LikelyDeck, ScriptName
 from ledger.games.grid.events import devices
 from ledger.games.grid.things import Device, Script
 from ledger.kit.commands import Command
@@ -56,6 +56,8 @@ class Load(ScriptCommand):
 
     words = "grid load"
     example = "grid load Slate Spike"
+
+    device: LikelyDeck
 
     def decide(self, decision: Decision) -> Iterator[Event]:
         device, scripts = self._find(decision)

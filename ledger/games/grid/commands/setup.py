@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ledger.errors import Refused
 from ledger.games.grid import consequences, rules
-from ledger.games.grid.commands.arguments import DeviceName, RunnerName
+from ledger.games.grid.commands.arguments import DeviceName, NewDeck, RunnerName
 from ledger.games.grid.events.devices import NetworkSet
 from ledger.games.grid.events.links import DeckEquipped
 from ledger.games.grid.things import Device, DeviceType, Runner, Script
@@ -215,7 +215,7 @@ class Equip(Command):
     example = "grid equip Nyx Slate"
 
     runner: RunnerName
-    device: DeviceName
+    device: NewDeck
 
     def decide(self, decision: Decision) -> Iterator[Event]:
         runner, deck = decision.find(self.runner, Runner), decision.find(self.device, Device)

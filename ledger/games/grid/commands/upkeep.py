@@ -75,6 +75,7 @@ class Watch(Command):
 
     words = "grid watch"
     example = 'grid watch Nyx "A trace team is sent to the arcade."'
+    harms = True
 
     runner: RunnerName
     text: Annotated[Text, Arg("The response.")]
@@ -88,6 +89,7 @@ class Damage(Command):
 
     words = "grid damage"
     example = "grid damage Slate 3"
+    harms = True
 
     device: DeviceName
     amount: Annotated[Count, Arg("The damage.", "N")]

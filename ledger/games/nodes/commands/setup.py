@@ -83,6 +83,21 @@ class AddNode(Command):
     ] = ()
     replace: Annotated[bool, Opt("Define an existing node anew.")] = False
 
+    @classmethod
+    def replaces(cls, state: State, given: Mapping[str, Any]) -> dict[str, Any]:
+        program = state.named(given.get("program", ""))
+        if not (given.get("replace") and isinstance(program, Program)):
+            return {}
+        if not (node := program.node_named(given.get("node", ""))):
+            return {}
+        return {
+            "vigilance": node.vigilance,
+            "threat": node.threat,
+            "after": [program.nodes[each].name for each in node.after],
+            "critical": node.critical,
+            "on": [*node.effects.items()],
+        }
+
     def decide(self, decision: Decision) -> Iterator[Event]:
         program, state = decision.find(self.program, Program), decision.state
         old = self._replaced(program)

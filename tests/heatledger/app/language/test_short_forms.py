@@ -80,6 +80,31 @@ def test_nothing_is_guessed(table, type_line, line, message):
     assert message in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("line", "guessed"),
+    [
+        ("intrude Vex -a 3", ["Main Door"]),
+        ("intrude Turret -a 3", ["Nyx"]),
+        ("damage 2", ["Main Door"]),
+        ("intrude Vex Turret -a 3", []),
+        ("grid repair 2", []),
+        ("purge", []),
+        ("odds intrude", []),
+    ],
+)
+def test_a_guess_that_may_do_harm_needs_a_yes(type_line, line, guessed):
+    assert list(type_line(line).guessed) == guessed
+
+
+def test_the_only_one_of_its_kind_is_no_guess(table, type_line):
+    table.play("retire Vex")
+    assert not type_line("intrude Turret -a 3").question
+
+
+def test_a_script_is_loaded_on_a_deck_and_not_on_the_latest_target(type_line):
+    assert type_line("grid load Spike").assumed == ["Slate"]
+
+
 def test_the_target_outlasts_work_on_ones_own_deck(table, type_line):
     table.play("grid load Slate Spike")
     assert type_line("intrude -a 1").assumed == ["Nyx", "Main Door"]

@@ -1,0 +1,184 @@
+"""The form of a request, as it is filled in."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from inspect import getdoc
+from typing import Any
+
+from heatledger.app.language.offers import offers
+from heatledger.web.forms.controls import (
+    Control,
+    Entered,
+    control_for,
+    entered_for,
+    is_boxed,
+    is_picked,
+    values_of,
+)
+from heatledger.web.forms.possible import Guesser
+from heatledger.web.wording import in_page_terms
+from ledger.errors import BadUsage, Refused
+from ledger.history.timeline import Timeline
+from ledger.kit.commands import ENVELOPE, Command, Create, face_options
+from ledger.kit.params import Param, params_of
+from ledger.kit.requests import Request
+from ledger.kit.things import Thing
+from ledger.writing.deciding import command_if_valid
+
+_ALWAYS_SHOWN = 5
+_SUGGESTIONS = 24
+
+
+class Form:
+    """A control for each parameter."""
+
+    empty_boxes = "The ledger rolls each die that you leave empty."
+
+    def __init__(
+        self,
+        model: type[Request],
+        entered: Entered,
+        timeline: Timeline,
+        began_with: Entered | None = None,
+    ) -> None:
+        self.model, self.entered, self.timeline = model, entered, timeline
+        self._began_with = began_with
+
+    @property
+    def title(self) -> str:
+        return self.model.words.capitalize()
+
+    @property
+    def about(self) -> str:
+        return in_page_terms(" ".join((getdoc(self.model) or "").split()))
+
+    @property
+    def button(self) -> str:
+        return "Record" if issubclass(self.model, Command) else "Show"
+
+    @property
+    def params(self) -> list[Param]:
+        """Those that get a control."""
+        return list(params_of(self.model))
+
+    @property
+    def hidden(self) -> Entered:
+        """What was settled before the form opened."""
+        return {}
+
+    @property
+    def rolling(self) -> "Form":
+        """The form whose command rolls the dice."""
+        return self
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The values that can be read so far."""
+        values: dict[str, Any] = {}
+        for param in params_of(self.model):
+            with suppress(BadUsage):
+                values |= values_of([param], self.entered)
+        return values
+
+    @property
+    def complete(self) -> bool:
+        return all(any(self.entered.get(p.field, ())) for p in self.params if p.required)
+
+    def command(self) -> Request:
+        return self.build(values_of(params_of(self.model), self.entered))
+
+    def build(self, values: Mapping[str, Any]) -> Request:
+        return self.model.model_validate(values)
+
+    def showing(self, command: Command) -> Entered:
+        """What to enter so that it gives this command."""
+        return entered_for(params_of(self.model), vars(command), with_defaults=False)
+
+    def start(self) -> Entered:
+        """What the controls hold until they are changed. It follows the things that are named."""
+        if not issubclass(self.model, Command):
+            return {}
+        replaced = self.model.replaces(self.timeline.state(), self.given)
+        return self._settings(self.model) | entered_for(self.params, replaced)
+
+    def _settings(self, model: type[Command]) -> Entered:
+        """How it turned out is new each time, so only the settings of a roll are carried over."""
+        given = self.given
+        names = {p.field: given.get(p.field) for p in self.params if p.expected and _is_part(p)}
+        if not (names and face_options(model)) or issubclass(model, Create):
+            return {}
+        entry = self._guesser.last_time(model, names)
+        if not (last := entry and command_if_valid(entry, self.timeline.registry)):
+            return {}
+        kept = [p for p in self.params if p.declared.setting or (p.expected and p.is_number)]
+        return entered_for(kept, vars(last.with_faces({})), with_defaults=False)
+
+    @cached_property
+    def _guesser(self) -> Guesser:
+        return Guesser(self.timeline)
+
+    def prefill(self) -> None:
+        """Add whom the rules would accept, and then the start."""
+        needed = [param for param in self.params if param.expected]
+        named = [param for param in needed if _is_part(param)]
+        if named and not issubclass(self.model, Create):
+            guessed, refusal = self._guesser.guess(self.model, self.given)
+            named += [param for param in needed if param.declared.suggest and not refusal]
+            names = {p.field: self._assumed(p, guessed) for p in named if p.field in guessed}
+            self.entered = names | self.entered
+        self.entered = self.start() | self.entered
+
+    def _assumed(self, param: Param, guessed: Mapping[str, Any]) -> list[str]:
+        name = guessed[param.field]
+        if param.declared.likely is None:
+            return [name]
+        things = param.declared.likely(self.timeline.state(), {**guessed, **self.given})
+        likely = [thing.name for thing in things]
+        return [name] if name in likely else likely[:1]
+
+    def suggestions(self) -> dict[str, list[str]]:
+        """A game's own list is offered whole. Names and labels may be many, and can be typed."""
+        found, given = {}, self.given
+        for param in self.params:
+            if not (is_picked(param) or param.choices or is_boxed(param)):
+                with suppress(Refused):
+                    offered = offers(self.model, param, given, self.timeline)
+                    most = None if param.declared.suggest else _SUGGESTIONS
+                    found[param.field] = [each.word for each in offered[:most]]
+        return found
+
+    def controls(self) -> list[Control]:
+        state, params = self.timeline.state(), sorted(self.params, key=_place)
+        return [
+            control_for(param, state, self.entered.get(param.field, []), self._is_folded(param))
+            for param in params
+        ]
+
+    def _is_folded(self, param: Param) -> bool:
+        if param.expected or param.positional or any(self.entered.get(param.field, ())):
+            return False
+        return param not in self._shown_options and param.field != "secret"
+
+    @cached_property
+    def _shown_options(self) -> list[Param]:
+        options = self._options
+        if len(options) <= _ALWAYS_SHOWN or issubclass(self.model, Create):
+            return options
+        return [p for p in options if p.declared.short] or options[:_ALWAYS_SHOWN]
+
+    @property
+    def _options(self) -> list[Param]:
+        plain = (param for param in self.params if not (param.expected or param.declared.faces))
+        return [param for param in plain if param.field not in ENVELOPE]
+
+
+def _is_part(param: Param) -> bool:
+    """It names a thing of a kind that the command's game knows."""
+    return param.declared.names not in (None, Thing)
+
+
+def _place(param: Param) -> tuple[bool, bool, bool]:
+    """What is needed, then the dice side by side, then the rest."""
+    optional = not param.expected and not param.positional
+    return param.field in ENVELOPE, optional, not param.declared.faces and optional

@@ -1,0 +1,212 @@
+// Every press, from when it is sent until its answer has been seen.
+//
+// Presses go one at a time, in order. Each has its own id, so one that gets no answer is simply
+// sent again. The tab keeps them, so they outlive a reload and no other tab takes them.
+
+import { goTo, moment, refresh, seen } from "./board.js";
+import { parse } from "./live.js";
+import { Problem, request } from "./requests.js";
+import { closeSheet, inSheet, isModal, openSheet, sayInSheet } from "./sheet.js";
+
+const PATIENCE = 5000;
+const PAUSE = 500;
+const TIME_TO_READ = 5000;
+const STATES = {
+  waiting: "Waiting…",
+  recorded: "Recorded",
+  answered: "Answered",
+  held: "Not recorded",
+  refused: "Refused",
+  unsure: "Not confirmed",
+};
+const OVERRULE = { past: "Record at now", stale: "Send anyway", guess: "Yes" };
+const NO_ANSWER = "No answer yet. It is sent again until there is one, and recorded once.";
+
+const outbox = document.getElementById("answer");
+// A press from another campaign's console, on the same port, must not be sent to this one.
+const key = `presses ${outbox.dataset.campaign}`;
+let presses = JSON.parse(sessionStorage.getItem(key)) ?? [];
+let current = null;
+
+// The button or form of a press, while this page lives.
+const origins = new WeakMap();
+// By entry number: the version after the next entry, if this tab made that.
+const ownEntries = new Map();
+
+const isDone = ({ state }) => state === "recorded" || state === "answered";
+
+export const isWaiting = (origin) => presses.some((press) => origins.get(press) === origin && press.state === "waiting");
+
+// `from` is where it was pressed. Without a `version` it rests on the board as it is shown now.
+export function send(what, { text, from, version, at = moment() }) {
+  const sameAs = (press) => JSON.stringify(press.what) === JSON.stringify(what);
+  const failed = presses.find((press) => !isDone(press) && press.state !== "waiting" && sameAs(press));
+  const id = failed?.id ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const press = { id, what, text, at, state: "waiting", seen: version ?? seen(), onBoard: !version };
+  presses = presses.filter((each) => each !== failed && !(isDone(each) && Date.now() - each.settled > TIME_TO_READ));
+  presses.push(press);
+  origins.set(press, from);
+  if (inSheet(from)) sayInSheet(STATES.waiting);
+  work();
+}
+
+// For a "y" in the command bar.
+export function confirmLatest() {
+  const press = presses.findLast(({ state, what }) => state === "held" && what.typed);
+  if (press) overrule(press);
+  return Boolean(press);
+}
+
+export function dismissAll() {
+  presses = presses.filter(({ state }) => state === "waiting" || state === "unsure");
+  draw();
+}
+
+// For a failure of anything that records nothing.
+export function complain(error) {
+  if (!(error instanceof Problem)) return reportError(error);
+  if (sayInSheet(error.message)) return;
+  presses.push({ state: "refused", text: "", problem: error.message });
+  draw();
+}
+
+async function work() {
+  draw();
+  if (current) return;
+  while ((current = presses.find(({ state }) => state === "waiting"))) {
+    const press = current;
+    const { what, id, at, sure } = press;
+    press.tried = true;
+    // This tab's own entries are no surprise to it.
+    while (press.onBoard && ownEntries.has(parseInt(press.seen))) {
+      press.seen = ownEntries.get(parseInt(press.seen));
+    }
+    draw();
+    try {
+      settle(press, await request("send", { ...what, id, at, sure, seen: press.seen }, PATIENCE));
+    } catch (error) {
+      if (error.unanswered) await stall(press);
+      else fail(press, error);
+    }
+    draw();
+  }
+}
+
+async function stall(press) {
+  if (press.state !== "waiting") return;
+  press.problem = NO_ANSWER;
+  if (inSheet(origins.get(press))) sayInSheet(NO_ANSWER);
+  draw();
+  await new Promise((resume) => setTimeout(resume, PAUSE));
+}
+
+function settle(press, { text, response }) {
+  const version = response.headers.get("Campaign-Version");
+  const fromSheet = inSheet(origins.get(press));
+  Object.assign(press, { state: version ? "recorded" : "answered", html: text, problem: "", settled: Date.now() });
+  if (version) {
+    ownEntries.set(parseInt(version) - 1, version);
+    if (fromSheet) closeSheet();
+    goTo("");
+  } else if (fromSheet || !isModal()) {
+    openSheet(text, !isModal() && Boolean(press.what.typed));
+  }
+}
+
+function fail(press, { message, response }) {
+  const held = response?.headers.get("Held-Back");
+  // A fault may have come after the commit.
+  const state = held ? "held" : response?.status < 500 ? "refused" : "unsure";
+  Object.assign(press, { state, problem: message, held, now: response?.headers.get("Campaign-Version") });
+  const origin = origins.get(press);
+  if (inSheet(origin)) {
+    sayInSheet(held === "stale" ? `${message}\nNothing is recorded. If you still want this, send it again.` : message);
+    if (held === "stale") origin.dataset.seen = press.now;
+    origin.dispatchEvent(new Event("refused"));
+    if (state === "refused" || held === "stale") drop(press);
+  }
+  refresh();
+}
+
+function overrule(press) {
+  Object.assign(press, { at: "", seen: press.now, sure: press.sure || press.held === "guess" });
+  again(press);
+}
+
+function again(press) {
+  Object.assign(press, { state: "waiting", problem: "" });
+  work();
+}
+
+function giveUp(press) {
+  if (!press.tried) return drop(press);
+  Object.assign(press, { state: "unsure", problem: "It may have been recorded. If so, sending it again records nothing." });
+  draw();
+}
+
+function drop(press) {
+  presses = presses.filter((each) => each !== press);
+  draw();
+}
+
+function edit(press) {
+  drop(press);
+  outbox.dispatchEvent(new CustomEvent("edit", { detail: press.what }));
+}
+
+function buttonsOf(press) {
+  const { state, what } = press;
+  if (state === "waiting") return { [press.tried ? "Stop waiting" : "Cancel"]: giveUp };
+  return {
+    ...(state === "held" && { [OVERRULE[press.held]]: overrule }),
+    ...(state === "unsure" && { "Send again": again }),
+    ...(state === "answered" && { Show: () => openSheet(press.html) }),
+    ...((state === "refused" || state === "held") && (what?.typed || what?.words) && { Edit: edit }),
+    Dismiss: drop,
+  };
+}
+
+const element = (tag, className, textContent = "") => Object.assign(document.createElement(tag), { className, textContent });
+
+const rows = new WeakMap();
+
+// A row is made anew only when its press has changed, so that a button does not vanish under a finger.
+function rowOf(press) {
+  const look = JSON.stringify([press.state, press.problem, press.tried]);
+  if (rows.get(press)?.look === look) return rows.get(press).row;
+  const row = element("li", `press ${press.state}`);
+  const buttons = element("span", "buttons");
+  for (const [label, act] of Object.entries(buttonsOf(press))) {
+    buttons.append(Object.assign(element("button", "quiet", label), { onclick: () => act(press) }));
+  }
+  row.append(element("span", "state", STATES[press.state]), element("code", "", press.text));
+  if (press.state === "recorded") row.append(...parse(press.html).body.children);
+  const byKey = press.state === "held" && press.what.typed ? " Type y to go ahead." : "";
+  if (press.problem) row.append(element("p", "problem", press.problem + byKey));
+  row.append(buttons);
+  rows.set(press, { look, row });
+  return row;
+}
+
+function fill(list, wanted) {
+  for (const row of [...list.children]) if (!wanted.includes(row)) row.remove();
+  wanted.forEach((row, index) => {
+    if (list.children[index] === row) return;
+    list.insertBefore(row, list.children[index] ?? null);
+    list.scrollTop = row.offsetTop;
+  });
+}
+
+// In two lists, so that no receipt pushes a refusal out of sight.
+function draw() {
+  const notDone = presses.filter((press) => !isDone(press));
+  fill(document.getElementById("done"), presses.filter(isDone).map(rowOf));
+  fill(document.getElementById("not-done"), notDone.map(rowOf));
+  try {
+    sessionStorage.setItem(key, JSON.stringify(notDone));
+  } catch {
+    // With its storage full or turned off, the tab still sends.
+  }
+}
+
+work();
