@@ -7,20 +7,22 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import TextIO
 
-from projections.values import Sessions
+from projections.values import Scope
 from projections.view import View
 
 
 @dataclass(frozen=True)
 class Format:
-    """A format has `write` if it is text, and otherwise `save`. Both get sessions or None."""
+    """A format has `write` if it is text, and otherwise `save`."""
 
     help: str
     suffix: str
-    write: Callable[[View, Sessions | None, TextIO], None] | None = None
-    save: Callable[[View, Sessions | None, Path], None] | None = None
+    write: Callable[[View, Scope, TextIO], None] | None = None
+    save: Callable[[View, Scope, Path], None] | None = None
     is_folder: bool = False
     gm_only: bool = False
+    encoding: str = "utf-8"
+    """Of a file."""
 
 
 def format_names() -> list[str]:

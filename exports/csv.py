@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from exports import Format
 from projections.reports.rows import events_of
-from projections.values import NO_CHANGES, Sessions, Span
+from projections.values import NO_CHANGES, Scope, tell_dice
 from projections.view import View
 
 _OF_THE_ENTRY = (
@@ -17,7 +17,7 @@ _OF_THE_ENTRY = (
     *("command", "label", "note", "void", "revised_by"),
 )
 _FOR_THE_GM = ("number", "secret")
-_OF_THE_EVENT = ("type", "thing", "text", "was", "by", "to", "details")
+_OF_THE_EVENT = ("type", "thing", "text", "was", "by", "to", "details", "dice")
 _SIGN = r"[=+\-@＝＋－＠]"
 # Where the locale's separator is a semicolon, our quotes count for nothing, and a cell also begins
 # after each semicolon and line break.
@@ -26,12 +26,12 @@ _BEFORE_A_FORMULA = re.compile(
 )
 
 
-def write(view: View, session: Sessions | None, out: TextIO) -> None:
+def write(view: View, scope: Scope, out: TextIO) -> None:
     columns = _OF_THE_ENTRY if view.players else (*_FOR_THE_GM, *_OF_THE_ENTRY)
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow([*columns, *_OF_THE_EVENT])
     of_the_entry = attrgetter(*columns)
-    for logged in view.log(Span(session=session), NO_CHANGES):
+    for logged in view.log(scope.span, NO_CHANGES):
         if logged.inserted:  # these rows are the record as written, which its retcon stands for
             continue
         told = logged.first_told
@@ -39,11 +39,13 @@ def write(view: View, session: Sessions | None, out: TextIO) -> None:
         entry = [
             *map(_cell, of_the_entry(replace(logged, **words) if logged.overruled else logged))
         ]
+        dice = _cell(tell_dice(told.dice))
         for event in events_of(told):
             get = event.values.get
             cells = event.thing, event.text, get("was"), get("by"), get("to")
             details = event.details.replace(";", r"\u003b")
-            writer.writerow([*entry, event.type, *map(_cell, cells), details])
+            writer.writerow([*entry, event.type, *map(_cell, cells), details, dice])
+            dice = ""  # once for each entry
 
 
 def _cell(value: Any) -> Any:
@@ -54,4 +56,5 @@ def _cell(value: Any) -> Any:
     return _BEFORE_A_FORMULA.sub("'", str(value))
 
 
-FORMAT = Format("A row for each event, for spreadsheets.", ".csv", write)
+# Without a byte order mark, Excel reads the file in the system's own code page.
+FORMAT = Format("A row for each event, for spreadsheets.", ".csv", write, encoding="utf-8-sig")

@@ -7,7 +7,7 @@ from exports import Format
 from exports.shared.hypertext import Html
 from exports.shared.layout import chapter_body, heading_of, log_title
 from projections.reports.chronicle import chapters
-from projections.values import Sessions
+from projections.values import Scope
 from projections.view import View
 
 _CORE_VERSION = "11.315"
@@ -16,12 +16,12 @@ _HTML = 1
 _SORT_GAP = 100_000
 
 
-def write(view: View, session: Sessions | None, out: TextIO) -> None:
-    name = json.dumps(log_title(view, session), ensure_ascii=False)
+def write(view: View, scope: Scope, out: TextIO) -> None:
+    name = json.dumps(log_title(view, scope), ensure_ascii=False)
     out.write(f'{{"name": {name}, "_stats": {{"coreVersion": "{_CORE_VERSION}"}}, "pages": [')
     html = Html()
-    for index, chapter in enumerate(chapters(view, session)):
-        content = "".join(map(html.block, chapter_body(view, chapter, 2, stands_alone=False)))
+    for index, chapter in enumerate(chapters(view, scope)):
+        content = "".join(map(html.block, chapter_body(view, chapter, 2)))
         page = {
             "name": heading_of(chapter),
             "type": "text",

@@ -12,11 +12,11 @@ from ledger.built_in import BUILT_IN
 from ledger.entries.codec import typed
 from ledger.entries.entry import Entry, Revision
 from ledger.progress import report
-from projections.values import Sessions
+from projections.values import Scope
 from projections.view import View
 
 
-def write(view: View, session: Sessions | None, out: TextIO) -> None:
+def write(view: View, scope: Scope, out: TextIO) -> None:
     timeline, done = view.timeline, 0
     for page in timeline.history.rows(1, timeline.last):
         out.write(b"\n".join([*page, b""]).decode())

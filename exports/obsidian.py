@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from exports import Format
 from exports.shared.document import Block, Heading, Item, Items, Paragraph, Text
 from exports.shared.layout import chapter_body, heading_of
@@ -14,7 +16,7 @@ from exports.shared.markup import Markdown
 from exports.shared.vault import Vault
 from ledger.errors import Refused
 from projections.reports.chronicle import Chapter, chapters
-from projections.values import Card, Sessions, by_label
+from projections.values import Card, Scope, by_label
 from projections.view import View
 
 _BREAKS_AN_ALIAS = re.compile(r"[\\`*_\[\]<>|~#$^%=&]")
@@ -22,32 +24,33 @@ Property = str | int | list[str]
 
 
 class _Notes(Markdown):
-    """The name of a thing becomes a link to its note."""
+    """The name of a thing becomes a link to its note. `top` leads to the export's own folder."""
 
-    def __init__(self, notes: Mapping[str, str]) -> None:
+    def __init__(self, notes: Mapping[str, str], top: str = "..") -> None:
         super().__init__()
+        self._top = top
         self._links = {name: _link(note, name) for name, note in notes.items()}
 
     def span(self, span: Text) -> str:
         if span.style == "link":
-            return _link(span.text)
+            return _link(span.text, top=self._top)
         if span.style == "thing" and span.text in self._links:
             return self._links[span.text]
         return super().span(span)
 
 
-def _link(note: str, shown: str = "") -> str:
-    """With its folder, so that a note of the user's own with the same name is not meant."""
+def _link(note: str, shown: str = "", top: str = "..") -> str:
+    """Obsidian looks in the whole vault for any path that does not begin with a dot."""
     name = note.rpartition("/")[2]
     alias = name if not shown or _BREAKS_AN_ALIAS.search(shown) else shown
-    return f"[[{note}|{alias}]]" if alias != note else f"[[{note}]]"
+    return f"[[{top}/{note}|{alias}]]"
 
 
-def save(view: View, session: Sessions | None, folder: Path) -> None:
+def save(view: View, scope: Scope, folder: Path) -> None:
     """With a session, the folder keeps the other sessions that it has. They are written anew,
     so that their links and secrets are up to date."""
     with Vault.updating(folder, view) as vault:
-        wanted = None if session is None else {number for number, _ in view.sessions(session)}
+        wanted = None if scope.session is None else {n for n, _ in view.sessions(scope.session)}
         sessions = None if wanted is None or vault.is_whole else {*wanted, *vault.sessions}
         vault.covers(sessions)
         cards = [card for card in view.cards()[1:] if not card.void]
@@ -56,11 +59,14 @@ def save(view: View, session: Sessions | None, folder: Path) -> None:
         index = vault.reserve("", view.title)
         appearances: defaultdict[str, list[str]] = defaultdict(list)
         logs = []
-        for chapter in _chapters(view, sessions):
+        for chapter in _chapters(view, sessions, scope):
             logs.append(note := vault.reserve("Sessions", heading_of(chapter)))
             cast = [name for name in chapter.cast if name in notes]
             properties = _properties(chapter, index) | {"things": [_link(notes[n]) for n in cast]}
-            blocks = [Heading(1, heading_of(chapter)), *chapter_body(view, chapter, 2)]
+            blocks = [
+                Heading(1, heading_of(chapter)),
+                *chapter_body(view, chapter, 2, stands_alone=True),
+            ]
             vault.write(note, _front_matter(properties) + markdown.text(blocks))
             for name in cast:
                 appearances[name].append(note)
@@ -71,15 +77,15 @@ def save(view: View, session: Sessions | None, folder: Path) -> None:
             body = markdown.text(_thing(each, appearances[each.name]))
             vault.write(notes[each.name], _front_matter(about) + body)
         contents = [Heading(1, view.title), *_links("Sessions", logs)]
-        vault.write(index, markdown.text([*contents, *_links("Things", notes.values())]))
+        vault.write(index, _Notes({}, ".").text([*contents, *_links("Things", notes.values())]))
 
 
-def _chapters(view: View, sessions: set[int] | None) -> Iterator[Chapter]:
+def _chapters(view: View, sessions: set[int] | None, scope: Scope) -> Iterator[Chapter]:
     if sessions is None:
-        yield from chapters(view)
+        yield from chapters(view, replace(scope, session=None))
     for session in sorted(sessions or ()):
         with suppress(Refused):  # the folder may be ahead of a restored campaign
-            yield from chapters(view, session)
+            yield from chapters(view, replace(scope, session=session))
 
 
 def _properties(chapter: Chapter, index: str) -> dict[str, Property]:

@@ -23,7 +23,7 @@ from ledger.progress import report
 from ledger.syntax.render import render
 from ledger.syntax.words import quote
 from ledger.writing.deciding import line_of
-from projections.values import NO_CHANGES, Audience, LogEntry, Sessions, Span
+from projections.values import NO_CHANGES, Audience, LogEntry, Scope, Span
 from projections.view import View
 from projections.visibility.secret_steps import SecretSteps
 
@@ -33,7 +33,7 @@ _HEADING = """\
 """
 
 
-def write(view: View, session: Sessions | None, out: TextIO) -> None:
+def write(view: View, scope: Scope, out: TextIO) -> None:
     out.write(_HEADING)
     script = _Script(view.timeline)
     for done, step in enumerate(view.timeline.standing()):

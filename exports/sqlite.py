@@ -7,16 +7,16 @@ from pathlib import Path
 from exports import Format
 from ledger.errors import StorageError
 from projections.sql.tables import build
-from projections.values import Sessions
+from projections.values import Scope
 from projections.view import View
 
 
-def save(view: View, session: Sessions | None, path: Path) -> None:
+def save(view: View, scope: Scope, path: Path) -> None:
     """Always built afresh: the cache's free pages could hold what has since been hidden."""
     try:
         with closing(sqlite3.connect(path)) as db, db:
             db.execute("BEGIN")
-            build(db, view, session)
+            build(db, view, scope.span)
     except sqlite3.OperationalError as error:
         raise StorageError(f"Cannot write the database: {error}.\nCheck the folder.") from None
 

@@ -15,6 +15,7 @@ from heatledger.app.queries.get import Get
 from heatledger.app.queries.log import Log
 from heatledger.app.queries.odds import ShowOdds
 from heatledger.app.queries.query import RunQuery
+from heatledger.app.queries.recap import Recap
 from heatledger.app.queries.refuse import Refuse
 from heatledger.app.queries.replay import Replay
 from heatledger.app.queries.seal import Seal
@@ -70,6 +71,7 @@ __all__ = [
     "Play",
     "Post",
     "Rebuild",
+    "Recap",
     "Receipt",
     "Recover",
     "Redo",

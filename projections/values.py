@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence, Set
 from enum import Enum
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import attrgetter
 from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from ledger.kit.game import Tone, Value
+from ledger.kit.game import InStory, Tone, Value
 from ledger.kit.wording import tell_moves
 
 
@@ -39,6 +39,18 @@ class Span(Struct, frozen=True, kw_only=True):
     latest: int | None = None
 
 
+class Scope(Struct, frozen=True, kw_only=True):
+    """What an export covers, and whether a log tells everything or only the story."""
+
+    session: Sessions | None = None
+    about: str | None = None
+    full: bool = False
+
+    @property
+    def span(self) -> Span:
+        return Span(session=self.session, about=self.about)
+
+
 class Detail(Struct, frozen=True, kw_only=True):
     """What to fill in. A view that reads a whole campaign leaves out what it does not need."""
 
@@ -46,15 +58,20 @@ class Detail(Struct, frozen=True, kw_only=True):
     typed: bool = True
     """The GM's `command` is the whole line, and not only its first words."""
     figures: bool = True
-    """The dice, and the values of events."""
+    """The actor, and the values of events."""
     fields: Set[str] | None = None
     """Only the changes of these."""
     throws: bool = False
+    story: bool = False
+    """What the story is made from: the events' gists, and only the changes that matter."""
+    counts_draws: bool = False
+    """Each commitment and seed says how many draws came before it."""
 
 
 EVERYTHING = Detail()
 NO_CHANGES = Detail(fields=frozenset())
 WORDS = Detail(typed=False, figures=False, fields=frozenset())
+STORY = Detail(typed=False, figures=False, story=True)
 
 
 class _Value(Struct, frozen=True):
@@ -100,6 +117,12 @@ class LogEvent(_Value, frozen=True):
     joins: bool = False
     rule: str = ""
     is_proof: bool = False
+    gist: str = ""
+    in_story: InStory = ""
+    follows: bool = False
+    """It only adds to another event, or fell due meanwhile."""
+    fields: Sequence[str] = ()
+    """Those of `thing` that it tells of."""
 
     @property
     def own_words(self) -> str:
@@ -127,6 +150,14 @@ class Telling(_Value, frozen=True, kw_only=True):
     @property
     def turning_points(self) -> list[str]:
         return [event.text for event in self.events if event.turning_point]
+
+    @property
+    def ledger_dice(self) -> list[LogDie]:
+        return [die for die in self.dice if die.by == "ledger"]
+
+    @property
+    def is_narration(self) -> bool:
+        return bool(self.events) and self.events[0].type == "note.written"
 
     @property
     def scene(self) -> str | None:
@@ -205,6 +236,11 @@ class CardLine(_Value, frozen=True):
     loose_end: bool
     other: str | None = None
     """The other thing, if it shows a relation."""
+    gist: str = ""
+    """Its words in the story, if it belongs there."""
+
+    def as_data(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "gist"}
 
     def filled(self, width: float, sliver: float) -> float:
         """How much of a bar to fill. Between its ends, at least a `sliver` of each part shows."""
@@ -267,12 +303,14 @@ def tell_dice(dice: Iterable[LogDie]) -> str:
 
 def by_label(lines: Iterable[CardLine]) -> list[tuple[str, str]]:
     """Each label with the text of all its lines."""
-    labelled = groupby(lines, attrgetter("label"))
-    return [(label, ", ".join([line.text for line in each])) for label, each in labelled]
+    groups = groupby(lines, attrgetter("label"))
+    return [(label, ", ".join([line.text for line in each])) for label, each in groups]
 
 
 def values_in(lines: Iterable[CardLine]) -> str:
+    return " · ".join(starmap(labelled, by_label(lines)))
+
+
+def labelled(label: str, text: str) -> str:
     """A number reads well straight after its label, and words do not."""
-    return " · ".join(
-        f"{label}{':' if text[:1].isalpha() else ''} {text}" for label, text in by_label(lines)
-    )
+    return f"{label}{':' if text[:1].isalpha() else ''} {text}"

@@ -82,10 +82,10 @@ class View:
         found = self.log(Span(first=number, last=number), detail)
         return next((entry for entry in found if not entry.inserted), None)
 
-    def target(self, number: int) -> LogEntry | None:
+    def target(self, number: int, detail: Detail = EVERYTHING) -> LogEntry | None:
         """What a correction of that entry would correct: for a retcon, what it inserted."""
         place = self._timeline.place_of(number)
-        found = self.log(Span(first=place, last=place))
+        found = self.log(Span(first=place, last=place), detail)
         return next((e for e in found if e.id == self.id_of(number) and not e.subject), None)
 
     def corrections(self, number: int) -> list[LogEntry]:
@@ -170,6 +170,11 @@ class View:
         if after is None or after == self.last:
             return self._visibility.state
         return self._visibility.as_shown(self._projection.cursor.look(after))
+
+    def on_a_run(self, after: int) -> set[str]:
+        """For headings alone: a run may have begun in secret."""
+        things = self._state(after).things.values()
+        return {t.name for t in things if t.is_on_a_run() and self._visibility.sees(t.id)}
 
     def value(self, name: str, field: str, other: str | None = None) -> Value:
         thing, known, related = address_of(self._visibility, name, field, other)

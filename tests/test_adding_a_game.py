@@ -32,4 +32,5 @@ def test_one_new_folder_is_a_whole_game(tmp_path):
 
     heatledger("new", "a.campaign")
     assert "Ace rolls 5." in heatledger("play", "-", input=f"{play}edit Ace --luck 4\nverify\n")
-    assert "Luck is now 2." in heatledger("export", "markdown")
+    story = heatledger("play", "-", input="luck push Ace --die 6\nexport markdown\n")
+    assert "- Ace rolls 6 (Luck 4 → 3).\n" in story

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from exports.shared.document import Block, Heading, Line, Text
+from exports.shared.document import Block, Break, Heading, Line, Text
 from exports.shared.markup import Markdown
 
 MESSAGE_LENGTH = 2_000
@@ -21,6 +21,8 @@ class Discord(Markdown):
         return super().escape(text).replace("@", "@\u200b")
 
     def block(self, block: Block) -> list[str]:
+        if isinstance(block, Break):  # Discord draws no rules
+            return ["· · ·"]
         if isinstance(block, Heading):
             text = block.text if len(block.text) <= _ROW_LENGTH else f"{block.text[:_ROW_LENGTH]}…"
             block = Heading(min(block.level, 3), text)

@@ -7,11 +7,13 @@ from typing import Literal, NamedTuple, TypeVar
 from projections.values import Card, Span
 
 R = TypeVar("R")
+Style = Literal["plain", "strong", "aside", "struck", "small", "code", "thing", "link"]
+Role = Literal["plain", "turning", "void"]
 
 
 class Text(NamedTuple):
     text: str
-    style: Literal["plain", "strong", "aside", "struck", "code", "thing", "link"] = "plain"
+    style: Style = "plain"
 
 
 Line = Sequence[Text]
@@ -20,6 +22,8 @@ Line = Sequence[Text]
 class Heading(NamedTuple):
     level: int
     text: str
+    is_chapter: bool = False
+    is_scene: bool = False
 
 
 class Paragraph(NamedTuple):
@@ -29,11 +33,13 @@ class Paragraph(NamedTuple):
 
 class Item(NamedTuple):
     lines: Sequence[Line]
-    role: Literal["plain", "turning", "void"] = "plain"
+    role: Role = "plain"
     ref: str = ""
     """The entry that it tells."""
     cited: bool = False
     """Whether the document refers to it elsewhere."""
+    more: Sequence[Line] = ()
+    """What it unfolds to, in a format that can fold."""
 
 
 class Items(NamedTuple):
@@ -49,9 +55,14 @@ class Charts(NamedTuple):
     """Where a format that can draw puts the charts of these entries."""
 
     span: Span
+    title: str = ""
 
 
-Block = Heading | Paragraph | Items | Cards | Charts
+class Break(NamedTuple):
+    """What follows is no part of the run before."""
+
+
+Block = Heading | Paragraph | Items | Cards | Charts | Break
 
 
 def card_item(thing: Card) -> Item:

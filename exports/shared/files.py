@@ -15,26 +15,26 @@ from ledger.drafts import drafts_in
 from ledger.entries.rows import NewerFormat
 from ledger.errors import Refused, StorageError
 from ledger.storage.sqlite.checks import check_is_campaign
-from projections.values import Sessions
+from projections.values import Scope
 from projections.view import View
 
 _SIDE_FILE = re.compile(r"-(wal|shm|journal)\Z", re.IGNORECASE)
 
 
-def save(format: Format, view: View, session: Sessions | None, path: Path, force: bool) -> None:
+def save(format: Format, view: View, scope: Scope, path: Path, force: bool) -> None:
     if "\0" in str(path):
         raise Refused("A file name cannot hold a null character.\nChoose another name.")
     try:
         refuse_campaign(path)
         if format.is_folder and format.save:
-            format.save(view, session, path)
+            format.save(view, scope, path)
             return
         with _draft_of(path) as draft:
             if format.write:
-                with draft.open("w", encoding="utf-8", newline="") as out:
-                    format.write(view, session, out)
+                with draft.open("w", encoding=format.encoding, newline="") as out:
+                    format.write(view, scope, out)
             elif format.save:
-                format.save(view, session, draft)
+                format.save(view, scope, draft)
             if path.is_file():
                 if not force:
                     refuse_loss(path, draft, view, format.suffix)

@@ -5,6 +5,7 @@ from html import escape
 
 from exports.shared.document import (
     Block,
+    Break,
     CardMemory,
     Cards,
     Heading,
@@ -16,7 +17,14 @@ from exports.shared.document import (
 )
 from projections.values import Card
 
-_TAGS = {"strong": "strong", "thing": "b", "aside": "em", "struck": "s", "code": "code"}
+_TAGS = {
+    "strong": "strong",
+    "thing": "b",
+    "aside": "em",
+    "struck": "s",
+    "code": "code",
+    "small": "small",
+}
 
 
 class Html:
@@ -35,6 +43,8 @@ class Html:
                 return f'<p class="{role}">{self.lines(lines)}</p>\n'
             case Items(items, role):
                 return f'<ul class="{role}">\n{"".join(map(self.item, items))}</ul>\n'
+            case Break():
+                return "<hr>\n"
             case Cards():
                 return self.cards("".join(self._cards.laid_out(block, self.card)))
         return ""

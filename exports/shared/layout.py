@@ -1,12 +1,14 @@
 """What a session log says, and in which order."""
 
-from bisect import bisect
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from itertools import groupby
+from itertools import groupby, pairwise
+
+from msgspec.structs import replace
 
 from exports.shared.document import (
     Block,
+    Break,
     Cards,
     Charts,
     Heading,
@@ -16,32 +18,41 @@ from exports.shared.document import (
     Paragraph,
     Text,
 )
-from ledger.kit.wording import count, listing
-from projections.reports.chronicle import Amendment, Chapter, Ending, chapters
+from exports.shared.entries import full_amendment, full_item, story_amendment, story_item
+from projections.reports.chronicle import Chapter, Ending, chapters
 from projections.reports.runs import Section
-from projections.values import Card, LogEntry, Sessions, values_in
+from projections.reports.standing import gist_of
+from projections.reports.story import lead_of
+from projections.values import LogEntry, Scope, Span, values_in
 from projections.view import View
 
-_NAMES_IN_A_HEADING = 3
+_ADVICE = (
+    "Keep the seal: it proves later that nothing up to here was changed. "
+    "Only a die with a draw number is provable, and heatledger check-dice checks those."
+)
 
 
-def log_title(view: View, session: Sessions | None) -> str:
-    title = view.title
+def log_title(view: View, scope: Scope) -> str:
+    title, session = f"{scope.about} in {view.title}" if scope.about else view.title, scope.session
     if isinstance(session, range):
         return f"{title}, sessions {session[0]} to {session[-1]}"
     return title if session is None else f"{title}, session {session}"
 
 
-def session_log(view: View, session: Sessions | None) -> Iterator[Block]:
-    """One session, or the campaign with a heading for each."""
-    is_one = isinstance(session, int)
+def session_log(
+    view: View, scope: Scope, told: Iterable[Chapter] | None = None, unfolds: bool = False
+) -> Iterator[Block]:
+    """One session, or several with a heading for each."""
+    is_one = isinstance(scope.session, int)
     if not is_one:
-        yield Heading(1, log_title(view, session))
-        yield Charts(view.span_of(session))
-    for chapter in chapters(view, session):
+        yield Heading(1, log_title(view, scope))
+        yield from [Charts(scope.span)] if scope.full else ()
+    for chapter in chapters(view, scope) if told is None else told:
         level = 1 if is_one else 2
-        yield Heading(level, heading_of(chapter))
-        yield from chapter_body(view, chapter, level + 1, stands_alone=is_one)
+        yield Heading(level, heading_of(chapter), is_chapter=True)
+        yield from chapter_body(view, chapter, level + 1, is_one, unfolds)
+    if not (is_one or scope.full):
+        yield Charts(scope.span, "Ups and downs")
 
 
 def heading_of(chapter: Chapter) -> str:
@@ -53,34 +64,37 @@ def _subject(chapter: Chapter) -> str:
         return f"Session {chapter.session}" + (f": {chapter.title}" if chapter.title else "")
     if chapter.opening.session:
         return f"After session {chapter.opening.session}"
-    return "The story so far" if chapter.is_latest else "Preparation"
+    if chapter.is_latest:
+        return "The story so far"
+    return "Preparation" if chapter.scope.full else "Prologue"
 
 
 def chapter_body(
-    view: View, chapter: Chapter, level: int, stands_alone: bool = True
+    view: View, chapter: Chapter, level: int, stands_alone: bool = False, unfolds: bool = False
 ) -> Iterator[Block]:
+    """The story begins at once. In full, the turning points and the opening state come first."""
+    scope, span = chapter.scope, chapter.span
+    charts = [Charts(Span(first=span.first, last=span.last, about=scope.about))] * stands_alone
     yield Paragraph(list(_byline(view, chapter, stands_alone)), "byline")
-    if chapter.turning_points:
-        yield Heading(level, "Turning points")
-        yield Items([Item([[Text(point)]]) for point in chapter.turning_points], "turning")
-    is_start = chapter.part <= 1
-    if is_start and stands_alone:
-        yield Charts(chapter.span)
-    if is_start and chapter.session and chapter.opening.things:
-        yield Heading(level, "At the start")
-        yield Cards(chapter.opening.things)
-    yield from _play(chapter, level)
+    if scope.full:
+        yield from _opening(chapter, level, charts)
+    yield from _play(chapter, level, unfolds)
     if chapter.amendments:
         yield Heading(level, "Corrections and rulings")
-        yield Items([_amendment(each) for each in chapter.amendments])
-    if chapter.ending and (chapter.session or chapter.is_latest):
-        yield from _ending(chapter, chapter.ending, level)
+        yield Items(list(_amendments(chapter, unfolds)))
+    if ending := chapter.ending:
+        if chapter.session or chapter.is_latest:
+            yield from _ending(ending, scope.full, level)
+        yield from () if scope.full else charts
+        if not scope.about and (chapter.session or chapter.is_latest or ending.proof):
+            yield from _record(chapter, ending, level, unfolds)
 
 
 def _byline(view: View, chapter: Chapter, names_campaign: bool) -> Iterator[Line]:
     played = _from_to(*map(_long_date, chapter.dates))
     clocks = _from_to(*chapter.clocks)
-    campaign = f"{view.title} · " if names_campaign else ""
+    whole = replace(chapter.scope, session=None)
+    campaign = f"{log_title(view, whole)} · " if names_campaign else ""
     verb = "Played" if chapter.session else "Recorded"
     yield [Text(f"{campaign}{verb} {played} · Game time {clocks}", "aside")]
     if not view.players:
@@ -96,135 +110,135 @@ def _long_date(iso: str) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def _play(chapter: Chapter, level: int) -> Iterator[Block]:
-    cited = {amendment.entry.subject for amendment in chapter.amendments}
-    runs = [index for index, section in enumerate(chapter.sections) if section.runners]
-    for index, section in enumerate(chapter.sections):
-        if section.runners:
-            number = f"{bisect(runs, index)}. " if len(runs) > 1 else ""
-            yield Heading(level, number + _run_title(section))
-        elif runs:
-            between = "Afterwards" if index > runs[-1] else "Between runs"
-            yield Heading(level, "Setting the scene" if index < runs[0] else between)
-        elif chapter.session:
-            yield Heading(level, "What happened")
-        yield from entry_blocks(section.entries, cited)
-        if section.attempts > 1:
-            tally = f"{section.successes} of {count(section.attempts, 'attempt')} succeeded."
-            yield Paragraph([[Text(tally, "aside")]], "small")
-
-
-def _run_title(section: Section) -> str:
-    runs = "run" if len(section.runners) == 1 else "runs"
-    title = _listed([f"{runner}'s" for runner in section.runners]) + f" {runs}"
-    title += f" on {_listed(section.targets)}" if section.targets else ""
-    return f"{title}, continued" if section.resumed else title
-
-
-def _listed(names: Sequence[str]) -> str:
-    if len(names) > _NAMES_IN_A_HEADING + 1:
-        names = [*names[:_NAMES_IN_A_HEADING], f"{len(names) - _NAMES_IN_A_HEADING} others"]
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
-
-
-def entry_blocks(entries: Sequence[LogEntry], cited: Collection[str | None]) -> Iterator[Block]:
-    def is_narration(entry: LogEntry) -> bool:
-        return _begins_with(entry, "note.written") and not entry.void
-
-    for alone, group in groupby(entries, is_narration):
-        if alone:
-            yield from (Paragraph(_lines(entry), "narration") for entry in group)
-        else:
-            yield Items([_item(entry, entry.ref in cited) for entry in group], "play")
-
-
-def _begins_with(entry: LogEntry, event: str) -> bool:
-    return bool(entry.events) and entry.events[0].type == event
-
-
-def _is_struck(entry: LogEntry) -> bool:
-    return entry.void or (entry.overruled is not None and not entry.lines)
-
-
-def _item(entry: LogEntry, cited: bool = False) -> Item:
-    if _is_struck(entry):
-        return Item(_lines(entry), "void", entry.ref, cited)
-    return Item(_lines(entry), "turning" if entry.turning_points else "plain", entry.ref, cited)
-
-
-def _lines(entry: LogEntry) -> list[Line]:
-    is_struck = _is_struck(entry)
-    told = entry.first_told if is_struck else entry
-    texts = [*told.lines[:1], *([] if entry.mark == "outdone" else entry.quoted), *told.lines[1:]]
-    if is_struck:
-        lines = [[Text(text, "struck")] for text in texts]
-    else:
-        points = entry.turning_points
-        lines = [list(_spans(text, points)) if points else [Text(text)] for text in texts]
-    if not is_struck and _begins_with(entry, "clock.moved"):
-        lines[0] = [Text(texts[0], "aside")]
-        if lines[1:] and any(event.succeeded is not None for event in entry.events):
-            lines[:2] = [[*lines[0], Text(" "), *lines[1]]]
-    if told.note:
-        lines.append([Text(told.note, "struck" if is_struck else "aside")])
-    if entry.secret or entry.inserted or entry.void or entry.mark:
-        lines += _remarks(entry, lines[-1], is_struck) if lines else ()
-    return [*lines]
-
-
-def _remarks(entry: LogEntry, last_line: list[Text], is_struck: bool) -> Iterator[list[Text]]:
-    """Adds them to the last line, and yields any try that does not stand."""
-    before = entry.first_told.lines
-    is_same = entry.mark == "outdone" or (entry.mark == "corrected" and before == entry.lines)
-    marks = entry.secret and "secret", entry.inserted and "added later", entry.void and "undone"
-    if remarks := listing(*marks, not is_same and entry.mark):
-        last_line += [Text(" "), Text(f"({remarks})", "aside")]
-    label, other = "First try:" if entry.mark == "rerolled" else "Second try:", before
-    if entry.mark == "outdone":
-        other = entry.quoted
-    elif entry.mark == "no longer stands" and not is_struck:
-        label = "It read:"
-    elif not entry.mark.startswith("rerolled") or is_struck:
-        return
-    if other:
-        yield [Text(label, "aside"), Text(" "), Text(" ".join(other), "struck")]
-
-
-def _spans(line: str, turning_points: Sequence[str]) -> Iterator[Text]:
-    for point in turning_points:
-        before, found, after = line.partition(point) if point else ("", "", "")
-        if found:
-            yield from (Text(before), Text(point, "strong"))
-            line = after
-    yield Text(line)
-
-
-def _amendment(amendment: Amendment) -> Item:
-    item = _item(amendment.entry)
-    if not amendment.subject_line:
-        return item
-    words = " ".join(amendment.subject_line.split())
-    quote = words if len(words) <= 120 else f"{words[:119]}…"
-    return item._replace(lines=[item.lines[0], [Text(f"“{quote}”", "aside")], *item.lines[1:]])
-
-
-def _loose_ends(things: Sequence[Card]) -> Iterator[Item]:
-    for thing in things:
-        if text := values_in(line for line in thing.lines if line.loose_end):
-            yield Item([[Text(thing.name, "thing"), Text(f": {text}")]])
-
-
-def _ending(chapter: Chapter, ending: Ending, level: int) -> Iterator[Block]:
-    if things := ending.status.things:
-        is_over = chapter.session and not ending.status.in_session
-        yield Heading(level, "At the end" if is_over else "As things stand")
+def _opening(chapter: Chapter, level: int, charts: Sequence[Charts]) -> Iterator[Block]:
+    points = [text for entry in chapter.entries if not entry.void for text in entry.turning_points]
+    if points:
+        yield Heading(level, "Turning points")
+        yield Items([Item([[Text(point)]]) for point in points], "turning")
+    things = chapter.opening.things if chapter.part <= 1 and chapter.session else []
+    yield from charts if chapter.part <= 1 else ()
+    if things:
+        yield Heading(level, "At the start")
         yield Cards(things)
-    disputes = [Item([[Text(text)]]) for text in ending.open_disputes]
-    if loose_ends := [*_loose_ends(things), *disputes]:
+    first = chapter.sections[0] if chapter.sections else None
+    if (points or things) and first and not (first.scene or first.runners):
+        yield Heading(level, "What happened")
+
+
+def _play(chapter: Chapter, level: int, unfolds: bool) -> Iterator[Block]:
+    """Play between runs has no heading: any that we made up could belittle it."""
+    cited = {amendment.entry.subject for amendment in chapter.amendments}
+
+    def items(entries: Sequence[LogEntry]) -> list[Item]:
+        if chapter.scope.full:
+            return [full_item(entry, entry.ref in cited) for entry in entries]
+        return list(_story_items(entries, unfolds))
+
+    run_level, after_run = level, False
+    for section in chapter.sections:
+        if section.scene:
+            run_level = level + 1
+            yield from scene_blocks(section.scene, level)
+        if section.runners and not section.goes_on:
+            yield Heading(run_level, section.title)
+        elif after_run and not section.scene and any(map(_is_action, section.entries)):
+            yield Break()
+        yield from entry_blocks(section.entries, items)
+        yield from _tally(section)
+        after_run = bool(section.runners)
+
+
+def scene_blocks(entry: LogEntry, level: int) -> Iterator[Block]:
+    yield Heading(level, f"{entry.scene}{' (secret)' if entry.secret else ''}", is_scene=True)
+    if entry.note:
+        yield Paragraph([[Text(entry.note)]], "narration")
+
+
+def entry_blocks(
+    entries: Sequence[LogEntry], items: Callable[[Sequence[LogEntry]], list[Item]]
+) -> Iterator[Block]:
+    for alone, group in groupby(entries, lambda entry: entry.is_narration and not entry.void):
+        if alone:
+            yield from (Paragraph(full_item(entry).lines, "narration") for entry in group)
+        else:
+            yield Items(items(list(group)), "play")
+
+
+def _is_action(entry: LogEntry) -> bool:
+    return bool(entry.turning_points) or not (entry.is_narration or entry.command == "wait")
+
+
+def _story_items(entries: Sequence[LogEntry], unfolds: bool) -> Iterator[Item]:
+    """What only leads up to an attempt, as drawing a card does, is folded into that."""
+    folded: Sequence[Line] = ()
+    for entry, following in pairwise([*entries, None]):
+        assert entry
+        if following and not folded and _leads_up(entry, following):
+            folded = full_item(entry).lines
+            continue
+        item = story_item(entry, unfolds=unfolds)
+        yield item._replace(more=[*folded, *item.more]) if folded and unfolds else item
+        folded = ()
+
+
+def _leads_up(entry: LogEntry, following: LogEntry) -> bool:
+    lead = entry.events[0] if len(entry.events) == 1 else None
+    if not lead or lead.in_story != "detail" or lead.turning_point or entry.changes:
+        return False
+    if entry.note or entry.void or entry.mark or entry.secret or following.void:
+        return False
+    attempt = lead_of(following)
+    return attempt is not None and attempt.succeeded is not None and attempt.thing == lead.thing
+
+
+def _tally(section: Section) -> Iterator[Block]:
+    tallies = [
+        f"{name}: {sum(results)} of {len(results)} attempts succeeded."
+        for name, results in section.results.items()
+        if len(results) > 1
+    ]
+    if tallies:
+        yield Paragraph([[Text(" ".join(tallies), "aside")]], "small")
+
+
+def _amendments(chapter: Chapter, unfolds: bool) -> Iterator[Item]:
+    """In the story, all that was said of one entry is one item."""
+    if chapter.scope.full:
+        yield from map(full_amendment, chapter.amendments)
+        return
+    for _, said in groupby(chapter.amendments, lambda each: each.entry.subject):
+        items = [story_amendment(each, unfolds) for each in said]
+        lines = [line for item in items for line in item.lines]
+        yield Item(lines, more=[line for item in items for line in item.more])
+
+
+def _ending(ending: Ending, full: bool, level: int) -> Iterator[Block]:
+    words = values_in if full else gist_of
+
+    def listed(are_loose: bool) -> list[Item]:
+        return [
+            Item([[Text(card.name, "thing"), Text(f": {text}")]])
+            for card in ending.things
+            if (text := words(line for line in card.lines if line.loose_end == are_loose))
+        ]
+
+    if ending.things if full else listed(False):
+        yield Heading(level, "At the end" if ending.is_over else "As things stand")
+        yield Cards(ending.things) if full else Items(listed(False))
+    if loose_ends := [*listed(True), *(Item([[Text(text)]]) for text in ending.open_disputes)]:
         yield Heading(level, "Loose ends")
         yield Items(loose_ends)
-    yield Heading(level, "For the record")
+
+
+def _record(chapter: Chapter, ending: Ending, level: int, unfolds: bool) -> Iterator[Block]:
     seal = [Text("Seal: "), Text(chapter.seal, "code")]
-    yield Items([Item([seal]), *(Item([[Text(line)]]) for line in ending.proof)], "small")
-    advice = "Keep the seal: it proves later that nothing up to here was changed."
-    yield Paragraph([[Text(advice, "aside")]], "small")
+    proof = [[Text(line)] for line in ending.proof]
+    yield Heading(level, "For the record")
+    if unfolds and not chapter.scope.full:
+        keys = [line for line in proof if line[0].text.startswith("Dice ")]
+        notices = [Item([line]) for line in proof if line not in keys]
+        yield Items([Item([seal], more=[*keys, [Text(_ADVICE, "aside")]]), *notices], "small")
+        return
+    yield Items([Item([line]) for line in (seal, *proof)], "small")
+    if chapter.scope.full:
+        yield Paragraph([[Text(_ADVICE, "aside")]], "small")

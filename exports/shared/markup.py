@@ -6,6 +6,7 @@ from itertools import chain
 
 from exports.shared.document import (
     Block,
+    Break,
     CardMemory,
     Cards,
     Heading,
@@ -64,6 +65,8 @@ class Markdown:
             case Paragraph(lines, role):
                 prefix = "> " if role == "narration" else ""
                 return self._paragraph(lines, prefix, prefix)
+            case Break():
+                return ["* * *"]
             case Cards():
                 cards = self._cards.laid_out(block, lambda thing: self._item(card_item(thing)))
                 return list(chain.from_iterable(cards))
@@ -102,7 +105,7 @@ class Markdown:
 
     def span(self, span: Text) -> str:
         text, style = span
-        if style == "plain":
+        if style in ("plain", "small"):
             return self.escape(text)
         if style == "code":  # never users' text
             return f"`{text}`"

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from ledger.errors import Refused
-from projections.values import Sessions
+from projections.values import Scope
 from projections.view import View
 
-Write = Callable[[View, Sessions | None, TextIO], None]
+Write = Callable[[View, Scope, TextIO], None]
 
 _SUFFIXES = (".play", ".jsonl")
 # Under any name, and also as an editor or PowerShell encoded it.
@@ -42,9 +42,9 @@ def refuse_loss(old: Path, new: Path, view: View, suffix: str) -> None:
 def stamped(write: Write) -> Write:
     """A last line says which history a play file was made from, and shows any later edit."""
 
-    def write_stamped(view: View, session: Sessions | None, out: TextIO) -> None:
+    def write_stamped(view: View, scope: Scope, out: TextIO) -> None:
         summing = _Summing(out)
-        write(view, session, cast(TextIO, summing))
+        write(view, scope, cast(TextIO, summing))
         out.write(_stamp(view, view.last, summing.checksum.hexdigest()))
 
     return write_stamped

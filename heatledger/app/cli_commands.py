@@ -1,4 +1,4 @@
-"""Requests that make a campaign or take over the terminal. The command line runs them."""
+"""Requests that need no campaign yet, or take over the terminal. The command line runs them."""
 
 from typing import Annotated, Literal
 
@@ -26,6 +26,21 @@ class PrintCompletion(CliCommand):
     example = "completion bash"
 
     shell: Annotated[Literal["bash", "zsh", "fish"], Arg("Your shell.")]
+
+
+class CheckDice(CliCommand):
+    """Work out the ledger's dice in a log again. It needs no campaign.
+
+    It names each face that the seed does not give, and each draw that is missing.
+    """
+
+    words = "check-dice"
+    example = "check-dice session-1.html"
+
+    log: Annotated[str, Arg("What `export html` or `export markdown --detail full` wrote.")]
+    commitment: Annotated[
+        tuple[Ref, ...], Opt("The one that you kept when the session started.", "HEX", many=True)
+    ] = ()
 
 
 class Demo(CliCommand):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger.history.history import History
 from ledger.recovery.watch import latest_recovery
-from projections.values import LogEntry, Span
+from projections.values import EVERYTHING, Detail, LogEntry, Span
 
 if TYPE_CHECKING:
     from heatledger.app.campaign import Campaign
@@ -22,6 +22,7 @@ def follow(
     digest: bytes,
     players: bool,
     timeout: float | None,
+    detail: Detail = EVERYTHING,
 ) -> Iterator[LogEntry]:
     """The campaign is not held while the caller has an entry, so others can write meanwhile."""
     heard = time.monotonic()
@@ -33,7 +34,7 @@ def follow(
                 done = (latest_recovery(history) or done + 1) - 1
             end, followed = campaign.timeline().last, history
             span = Span(first=done + 1, last=min(end, done + _AT_A_TIME))
-            entries = list(campaign.view(players=players).log(span)) if end > done else []
+            entries = list(campaign.view(players=players).log(span, detail)) if end > done else []
             if end > done:
                 done = span.last or end
                 digest = history.digest_at(done)

@@ -1,16 +1,16 @@
-"""Running the requests that make a campaign, or start the shell or the server."""
+"""Running the requests that need no campaign yet, or start the shell or the server."""
 
 from importlib.resources import files
 
 import click
 
 from heatledger.app.campaign import Campaign
-from heatledger.app.cli_commands import Demo, Import, New, PrintCompletion, Serve, Shell
+from heatledger.app.cli_commands import CheckDice, Demo, Import, New, PrintCompletion, Serve, Shell
 from heatledger.app.receipt import to_json
 from heatledger.terminal.output import show
 from heatledger.terminal.progress_bar import progress_bar
 from ledger.entries.seal import seal_of
-from ledger.errors import BadUsage
+from ledger.errors import BadUsage, Refused
 from ledger.kit.requests import Request
 from ledger.kit.wording import count
 
@@ -33,6 +33,8 @@ def run(request: Request, location: str | None, as_json: bool) -> None:
             _demo(request, as_json)
         case Import():
             _import(request, as_json)
+        case CheckDice():
+            _check_dice(request, as_json)
         case PrintCompletion():
             _print_completion(request.shell)
         case Serve():
@@ -86,6 +88,16 @@ def _import(request: Import, as_json: bool) -> None:
     else:
         size = count(entries, "entry", "entries")
         click.echo(f"Created {name}: {title}, {size}, verified.\nSeal: {seal}")
+
+
+def _check_dice(request: CheckDice, as_json: bool) -> None:
+    from heatledger.app.dice_check import check_dice
+
+    verdict = check_dice(request.log, request.commitment)
+    if as_json or not verdict.faults:
+        click.echo(to_json(verdict.as_data()) if as_json else str(verdict))
+    if verdict.faults:
+        raise Refused(str(verdict))
 
 
 def _print_completion(shell: str) -> None:

@@ -14,6 +14,7 @@ class CampaignBegan(Event, tag="campaign.began"):
     start: datetime | None = None
 
     shows = resets = EVERY_FIELD
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         state.campaign.title, state.campaign.start = self.title, self.start
@@ -53,6 +54,7 @@ class SessionsCounted(Event, tag="session.counted"):
     session: int
 
     shows = resets = ("session",)
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         state.campaign.session = self.session
@@ -116,6 +118,7 @@ class Recovered(Event, tag="campaign.recovered"):
     """The seals of the histories that play goes on without."""
 
     shows = ()
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         state.position.given_up = [*state.position.given_up, *self.given_up]
@@ -174,6 +177,9 @@ class Adjusted(Event, tag="field.adjusted"):
         field = self.field if self.other is None else f"{self.field} on {say.name(self.other)}"
         return f"The GM sets {say.name(self.thing)}'s {field} to {self.to}: {self.reason}"
 
+    def gist(self, say: Wording) -> str:
+        return f"The GM adjusts {say.name(self.thing)}'s {self.field}: {self.reason}"
+
 
 class Renamed(Event, tag="thing.renamed"):
     was: str
@@ -190,6 +196,7 @@ class Renamed(Event, tag="thing.renamed"):
 
 class Retired(Event, tag="thing.retired"):
     shows = ()
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         state.things[self.thing].retired = True
@@ -200,6 +207,7 @@ class Retired(Event, tag="thing.retired"):
 
 class Restored(Event, tag="thing.restored"):
     shows = ()
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         state.things[self.thing].retired = False
@@ -213,6 +221,7 @@ class VisibilitySet(Event, tag="thing.visibility_set"):
     hidden: bool
 
     shows = ()
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         thing: Thing = state.things[self.thing]
@@ -231,6 +240,7 @@ class EntryHidden(Event, tag="entry.hidden"):
     entry: int
 
     shows = ()
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         state.campaign.hidden_entries.append(self.entry)
@@ -253,3 +263,6 @@ class EntryRevealed(Event, tag="entry.revealed"):
 
     def tell(self, say: Wording) -> str:
         return f"Entry {say.entry(self.entry)} is revealed to the players."
+
+    def gist(self, say: Wording) -> str:
+        return "Now it can be told:"

@@ -67,6 +67,10 @@ class Retconned(Rewritten, tag="entry.retconned"):
         )
         return f"{what}: {self.reason}"
 
+    def gist(self, say: Wording) -> str:
+        verb = {"replaced": "Corrected", "inserted": "Added before it", "dropped": "Dropped"}
+        return f"{verb[self.change]}: {self.reason}"
+
 
 class Rerolled(Rewritten, tag="entry.rerolled"):
     first_stands: bool = False
@@ -78,6 +82,9 @@ class Rerolled(Rewritten, tag="entry.rerolled"):
             else "the new try stands"
         )
         return f"Entry {say.entry(self.entry)} is rerolled: {outcome}."
+
+    def gist(self, say: Wording) -> str:
+        return "Rerolled, but the first try stands." if self.first_stands else "Rerolled."
 
 
 class Corrected(Event, tag="thing.corrected"):
@@ -127,6 +134,9 @@ class DisputeOpened(DisputeEvent, tag="dispute.opened"):
     def tell(self, say: Wording) -> str:
         return f"Entry {say.entry(self.entry)} is disputed: {self.text}"
 
+    def gist(self, say: Wording) -> str:
+        return f"Disputed: {self.text}"
+
 
 class DisputeSettled(DisputeEvent, tag="dispute.settled"):
     ruling: str
@@ -137,3 +147,6 @@ class DisputeSettled(DisputeEvent, tag="dispute.settled"):
 
     def tell(self, say: Wording) -> str:
         return f"Ruling on entry {say.entry(self.entry)}: {self.ruling}"
+
+    def gist(self, say: Wording) -> str:
+        return f"Ruling: {self.ruling}"

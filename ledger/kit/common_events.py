@@ -1,10 +1,10 @@
 """Events that the things of every game share."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from ledger.kit.events import Event
-from ledger.kit.game import EVERY_FIELD
-from ledger.kit.gametime import show_duration
+from ledger.kit.game import EVERY_FIELD, InStory
+from ledger.kit.gametime import show_duration, spell_duration
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 from ledger.kit.wording import Wording
@@ -13,6 +13,8 @@ from ledger.kit.wording import Wording
 class Defined(Event):
     kind: str
     attributes: dict[str, Any]
+
+    in_story: ClassVar[InStory] = "setup"
 
     def _description(self, say: Wording) -> str:
         kind = say.registry.kind(self.kind)
@@ -56,3 +58,6 @@ class ClockMoved(Event, tag="clock.moved"):
 
     def tell(self, say: Wording) -> str:
         return f"{show_duration(self.by)} later: {say.clock(self.to)}."
+
+    def gist(self, say: Wording) -> str:
+        return f"{spell_duration(self.by)} later."

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, dataclass_tran
 from msgspec import Struct, StructMeta
 from msgspec.structs import fields
 
-from ledger.kit.game import EVERY_FIELD, Value
+from ledger.kit.game import EVERY_FIELD, InStory, Value
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
 from ledger.kit.wording import Wording
@@ -41,6 +41,8 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
     house_rule: ClassVar[str] = ""
     joins: ClassVar[bool] = False
     """Its sentence continues the line before."""
+    in_story: ClassVar[InStory] = ""
+    """Its part in the story's one sentence for an action."""
     own: ClassVar[bool] = False
     """Its sentence holds only the words, dice and numbers of `thing` and of public things.
     Players may then read it when the action involves something hidden."""
@@ -59,6 +61,10 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
     def tell(self, say: Wording) -> str:
         """The event as a sentence, for every view."""
         raise NotImplementedError
+
+    def gist(self, say: Wording) -> str:
+        """Its words in the story: no dice or sums, and nothing that `tell` keeps back."""
+        return self.tell(say)
 
     def explain(self) -> str:
         """How the command was read, for its receipt alone."""

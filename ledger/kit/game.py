@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 Value = int | str
 Tone = Literal["plain", "good", "warning", "danger"]
+InStory = Literal["", "sentence", "clause", "detail", "setup"]
+"""A `clause` goes on the sentence before it. A `detail` is told only if it is a turning point, or
+the entry has no sentence. An entry that begins with `setup` is left out. An event that does not say
+is a detail if it follows another and tells of dice or of certain fields, and else a sentence."""
 EVERY_FIELD = ("*",)
 YES_NO = ("yes", "no")
 _BY_NAME: Any = None
@@ -74,6 +78,7 @@ class Row(NamedTuple):
     tone: Tone = "plain"
     watch: bool = False  # also said after each action that involves the thing
     loose_end: bool = False  # unfinished business at the end of a session
+    gist: str | None = None  # its words in the story, label and all. "" leaves it out
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,8 @@ class Kind:
     describe: Callable[[Any, "Wording"], str]
     """What it was created with, in a few words."""
     rows: Callable[[Any, "State"], Iterable[Row]]
+    minor: Sequence[str] = ()
+    """Fields that are bookkeeping: the story leaves out their changes and their rows."""
 
     def build(self, attributes: dict[str, Any]) -> Thing:
         return json.decode(json.encode(attributes), type=self.thing)

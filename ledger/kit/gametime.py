@@ -127,6 +127,16 @@ def show_duration(seconds: int) -> str:
     return "".join(parts) or "0s"
 
 
+def spell_duration(seconds: int) -> str:
+    """In words, to its two largest units."""
+    parts = []
+    for unit in ("day", "hour", "minute", "second"):
+        amount, seconds = divmod(seconds, _UNITS[unit[0]])
+        if amount:
+            parts.append(f"{amount} {unit}{'s' * (amount > 1)}")
+    return " and ".join(parts[:2])
+
+
 def time_of_day(elapsed: int, start: datetime | None) -> int:
     """Seconds since the last midnight."""
     offset = start.hour * HOUR + start.minute * MINUTE + start.second if start else 0

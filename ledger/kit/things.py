@@ -31,6 +31,8 @@ class Thing(Struct, metaclass=_ThingType):
 
     kind: ClassVar[str]  # stored, such as "grid.runner"
     noun: ClassVar[str]  # such as "Grid runner"
+    is_character: ClassVar[bool] = False  # a recap says where it stands
+    stays_open: ClassVar[bool] = False  # its loose ends are listed even where it took no part
 
     id: int
     name: str
@@ -46,6 +48,10 @@ class Thing(Struct, metaclass=_ThingType):
     def references(self) -> Iterable[int]:
         """For `State.referring_to`. An `apply` that adds one calls `State.add_references`."""
         return ()
+
+    def is_on_a_run(self) -> bool:
+        """Between an event that `opens_run` and one that `closes_run`."""
+        return False
 
     def in_use(self, state: "State") -> str | None:
         """Why it cannot be retired now."""

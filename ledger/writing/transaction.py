@@ -40,7 +40,8 @@ class Transaction:
         if position.rules > RULES:  # versions never fall along the chain
             raise NewerFormat(f"Entry {position.entries} has rules version {position.rules}")
         at_stake = position.seed == self._standing_seed
-        dice = LedgerDice(provable=False if self._blind and at_stake else None)
+        # Nobody has seen a commitment that is not yet stored, so its dice would prove nothing.
+        dice = LedgerDice(provable=None if at_stake and not self._blind else False)
         skip = self._skip if at_stake and not command.secret else 0
         chance = os.urandom(24)
         short_id = (chance[:1].translate(_LETTERS) + chance[1:8].translate(_SYMBOLS)).decode()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from ledger.core.events import EntryHidden, EntryRevealed, Noted, VisibilitySet
 from ledger.corrections.events import DisputeOpened, Redone, Retconned, Undone
@@ -13,6 +14,7 @@ from ledger.kit.state import State
 from ledger.kit.things import Thing
 from ledger.kit.wording import fold, show_entries
 from ledger.writing.deciding import line_of
+from projections.log.draws import WITHDRAWN
 from projections.values import WORDS, Audience, LogEntry, Span
 
 SEARCHED = 5_000
@@ -57,8 +59,36 @@ def _what_it_concerns(timeline: Timeline, entry: Entry) -> Iterator[str]:
                 yield f"Players do not see this note until they know of {' and '.join(hidden)}."
         case EntryHidden(entry=number):
             yield from _still_showing(timeline, timeline.entry(number))
-        case VisibilitySet(thing=thing, field=None, hidden=True):
-            yield from _texts_naming(timeline, state.things[thing])
+            rerolls = (timeline.entry(each.by) for each in timeline.versions(number) if each.by)
+            yield from _given_away(timeline, [timeline.entry(number), *rerolls])
+        case VisibilitySet(thing=thing, field=field, hidden=True):
+            yield from () if field else _texts_naming(timeline, state.things[thing])
+            yield from _given_away(timeline, _rolls_involving(timeline, thing))
+
+
+def _given_away(timeline: Timeline, entries: Iterable[Entry]) -> Iterator[str]:
+    withdrawn = [
+        entry.number
+        for entry in entries
+        if entry.draws
+        if any(
+            e.type == WITHDRAWN for told in _as_read(timeline, entry.number) for e in told.events
+        )
+    ]
+    if withdrawn:
+        yield (
+            f"The seed will give away the provable dice of {show_entries(withdrawn)}. "
+            "Players read that a provable roll was withdrawn."
+        )
+
+
+def _rolls_involving(timeline: Timeline, thing: int) -> list[Entry]:
+    """The latest few that made provable draws."""
+    first = max(timeline.last - SEARCHED, thing)
+    rows = enumerate((row for page in timeline.history.rows(first) for row in page), first)
+    latest_first = ((n, row) for n, row in reversed(list(rows)) if b'"draws":' in row)
+    entries = (decode([row], number, timeline.registry)[0] for number, row in latest_first)
+    return list(islice((entry for entry in entries if thing in entry.about), _LISTED))[::-1]
 
 
 def _still_showing(timeline: Timeline, secret: Entry) -> Iterator[str]:

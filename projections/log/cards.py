@@ -9,7 +9,7 @@ from ledger.kit.game import Kind, Row, Value
 from ledger.kit.readings import read_all
 from ledger.kit.state import State
 from ledger.kit.things import Attachment, Thing
-from projections.values import Card, CardLine
+from projections.values import Card, CardLine, labelled
 from projections.visibility.things import Visibility
 
 Depth = Literal["name", "lines", "all"]
@@ -71,7 +71,9 @@ def _line(row: Row, kind: Kind, visibility: Visibility) -> CardLine:
     field = row.fields[0] if row.fields and row.fields[0] != "*" else None
     is_relation = field and row.about and kind.field(field).other
     other = visibility.name(row.about[0]) if is_relation else None
-    return CardLine(row.label, row.text, field, row.gauge, row.tone, row.loose_end, other)
+    matters = row.loose_end or (field and field not in kind.minor)
+    gist = labelled(row.label, row.text) if row.gist is None and matters else row.gist or ""
+    return CardLine(row.label, row.text, field, row.gauge, row.tone, row.loose_end, other, gist)
 
 
 def _is_seen(row: Row, unseen: Set[str], visibility: Visibility, state: State) -> bool:

@@ -12,8 +12,10 @@ from ledger.entries.entry import Entry, close
 from ledger.entries.seal import seal_of
 from ledger.history.revisions import Version
 from ledger.history.timeline import CORRECTIONS, Timeline
+from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
 from ledger.progress import report
+from projections.log.draws import account_for_draws
 from projections.log.telling import about, actor_of, field_changes, is_complete, tell, telling
 from projections.log.throws import Throws
 from projections.log.tracing import Address, Trace, address_of
@@ -99,6 +101,14 @@ def _widening(first: int, last: int, size: int) -> Iterator[tuple[int, int]]:
         last, size = last - size, size * 2
 
 
+def _that_matter(diffs: Diffs, state: State) -> Diffs:
+    return [
+        (thing, diff)
+        for thing, diff in diffs
+        if thing != CAMPAIGN and diff.field not in state.kind(state.things[thing]).minor
+    ]
+
+
 class _Reading:
     """One pass over neighbouring entries."""
 
@@ -114,9 +124,10 @@ class _Reading:
     def entries(self, first: int, last: int) -> Iterator[LogEntry]:
         timeline, visibility, detail = self._timeline, self._visibility, self._detail
         revisions = timeline.revised(first, last)
+        needs_state = visibility.players or detail.fields != frozenset() or detail.counts_draws
         if self._address:
             self._replay = Trace(self._cursor.take(first - 1), visibility, self._address)
-        elif visibility.players or detail.fields != frozenset() or timeline.rewrites(first, last):
+        elif needs_state or timeline.rewrites(first, last):
             self._replay = Replay(self._cursor.take(first - 1), visibility)
         if detail.throws:
             self._throws = Throws(visibility, self._is_complete, first, last)
@@ -171,6 +182,11 @@ class _Reading:
                 things = sorted({*things, *first})
         if self._throws and step.command not in CORRECTIONS:
             fields["thrown"] = self._throws.of(versions[0], is_void, fields.get("complete", False))
+        if replay and detail.story:
+            diffs = _that_matter(diffs, replay.state)
+        if (detail.words or detail.figures) and not (versions[0].by or self._address):
+            draws = replay.state.position.draws if replay and detail.counts_draws else None
+            account_for_draws(entry, fields, draws)
         is_known = fields["events"] or visible.bare or diffs or fields.get("thrown")
         if not (is_known or "overruled" in fields) or self._thing not in (None, *things):
             return None

@@ -1,9 +1,10 @@
 """One version of a step, as far as it is visible, in words and figures."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ledger.entries.entry import Entry, Step
 from ledger.kit.events import Event, id_fields, things_in
@@ -23,6 +24,8 @@ def telling(
     """The fields of a `Telling`, but for its label and note."""
     players, is_open = visibility.players, visible.level == "open"
     events = [_log_event(each, visibility, detail, is_open) for each in visible.events]
+    if detail.story:
+        events = [*map(_with_gist, events, visible.events, repeat(visibility))]
     if players and detail.words:
         # An event without words, such as a correction's bookkeeping, may be there for a secret.
         events = [event for event in events if event.text]
@@ -30,7 +33,7 @@ def telling(
     if visible.bare:
         told["bare"] = field_changes(visible.bare, visibility)
         told["lines"] += tell_changes(told["bare"])
-    if detail.figures:
+    if step.dice:
         told["dice"] = [LogDie(*die) for die in (step.dice if is_open else _own(step, visible))]
     if is_open:
         told["command"] = step.command
@@ -133,6 +136,20 @@ def _log_event(
             if not (value if name in names else is_shown):
                 del told.values[name]
     return told
+
+
+def _with_gist(told: LogEvent, each: Event | RedactedEvent, say: Wording) -> LogEvent:
+    if isinstance(each, RedactedEvent):
+        is_setup = each.event.in_story == "setup"
+        return replace(told, gist=each.text, in_story="setup" if is_setup else "sentence")
+    is_figure = told.succeeded is None and each.dice_told()
+    return replace(
+        told,
+        gist=told.text if type(each).gist is Event.gist else each.gist(say),
+        in_story=each.in_story or ("detail" if is_figure else ""),
+        follows=each.joins or each.falls_due,
+        fields=[field for field in each.gives_away() if field != "*"],
+    )
 
 
 def _own(step: Step, visible: VisibleEvents) -> Iterable[tuple[Any, ...]]:

@@ -8,10 +8,15 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from projections.reports.runs import Section, in_sections
+from projections.reports.standing import in_brief
+from projections.reports.story import belongs_in_story
 from projections.values import (
+    STORY,
     WORDS,
+    Card,
+    Detail,
     LogEntry,
-    Sessions,
+    Scope,
     Span,
     Status,
     Telling,
@@ -33,12 +38,13 @@ class Amendment(NamedTuple):
     """A correction, a dispute or a ruling."""
 
     entry: LogEntry
-    subject_line: str
-    """A sentence of the entry that it is about, unless the amendment before gave it."""
+    subject: LogEntry | None
+    """The entry that it is about, unless the amendment before is about the same."""
 
 
 class Ending(NamedTuple):
-    status: Status
+    things: list[Card]
+    is_over: bool
     open_disputes: list[str]
     proof: list[str]
 
@@ -52,6 +58,7 @@ class Chapter:
     """From 1 if the session takes several chapters, and otherwise 0."""
     span: Span
     """Of all its parts."""
+    scope: Scope
     dates: tuple[str, str]
     """The real dates of its first and last entry, or the one that the session was given."""
     clocks: tuple[str, str]
@@ -59,64 +66,81 @@ class Chapter:
     """At the start of the first part."""
     cast: list[str]
     sections: list[Section]
-    turning_points: list[str]
     amendments: list[Amendment]
     ending: Ending | None
     """None if another part follows."""
     seal: str
     is_latest: bool
 
+    @property
+    def entries(self) -> Iterator[LogEntry]:
+        return (entry for section in self.sections for entry in section.entries)
 
-def chapters(view: View, session: Sessions | None = None) -> Iterator[Chapter]:
-    """One is held in memory at a time. Those in which the audience sees nothing are left out."""
-    spans = view.sessions(session)
-    opening = view.status(after=spans[0][1].first - 1, depth="lines")
+
+def chapters(view: View, scope: Scope) -> Iterator[Chapter]:
+    """One is held in memory at a time. Those that have nothing to tell are left out."""
+    detail = replace(WORDS if scope.full else STORY, counts_draws=True)
+    spans = view.sessions(scope.session)
     order = {card.name: place for place, card in enumerate(view.cards(depth="name")[1:])}
+    closing = None
     for number, span in spans:
-        if session is not None and span is not spans[0][1]:  # play between two is left out
-            opening = view.status(after=span.first - 1, depth="lines")
-        day = view.played_on(number)
+        is_next = closing and scope.session is None  # or else play between two is left out
+        opening = closing if closing and is_next else view.status(None, span.first - 1, "lines")
+        is_latest, day = span is spans[-1][1], view.played_on(number)
+        is_preparation = not (number or opening.session or is_latest)
         title, elapsed, closing = None, opening.elapsed, opening
-        proof, on_a_run, all_cast = list[str](), set[str](), set[str]()
-        for part, (entries, is_last) in enumerate(_parts(view.log(span, WORDS)), 1):
-            cast = {name for entry in entries for name in entry.about if name in order}
-            all_cast |= cast
+        proof, on_a_run, all_cast = list[str](), view.on_a_run(span.first - 1), set[str]()
+        for part, (entries, is_last) in enumerate(_parts(view.log(span, detail)), 1):
             told = [entry.first_told for entry in entries if not entry.inserted]
             proof += [event.text for each in told for event in each.events if event.is_proof]
             starts = (e for each in entries if not each.void for e in each.events[:1])
             title = next((e.own_words or None for e in starts if e.type == _FRAME[0]), title)
+            play, amendments = _sorted_out(view, entries, detail)
+            if scope.about:
+                play, amendments = _about(scope.about, play, amendments)
+            sections = list(in_sections(play, on_a_run, elapsed))
+            if not scope.full:
+                for each in sections:
+                    each.entries = [e for e in each.entries if belongs_in_story(e, is_preparation)]
+                sections = [each for each in sections if each.entries or each.scene]
+            shown = entries if scope.full else [e for each in sections for e in each.entries]
+            cast = {name for entry in shown for name in entry.about if name in order}
+            all_cast |= cast
             ending, end = None, entries[-1].elapsed
             if is_last:
                 closing = view.status(after=span.last, depth="lines")
-                disputes = [each.events[0].text for each in view.open_disputes(span.last or 0)]
-                ending, end = Ending(_narrowed(closing, all_cast), disputes, proof), closing.elapsed
-            play, amendments = _sorted_out(view, entries)
+                opened = () if scope.about else view.open_disputes(span.last or 0)
+                disputes = [each.events[0].text for each in opened]
+                things = _standing(view, scope, closing, all_cast, opening)
+                ending = Ending(things, bool(number) and not closing.in_session, disputes, proof)
+                end = closing.elapsed
             played = [entry for entry in entries if not entry.inserted] or entries
-            yield Chapter(
+            chapter = Chapter(
                 session=number,
                 title=title,
                 part=0 if is_last and part == 1 else part,
                 span=span,
+                scope=scope,
                 dates=(day, day) if day else (played[0].time[:10], played[-1].time[:10]),
                 clocks=(view.clock(elapsed), view.clock(end)),
-                opening=_narrowed(opening, cast),
+                opening=replace(opening, things=_narrowed(opening, cast, scope)),
                 cast=sorted(cast, key=order.__getitem__),
-                sections=list(in_sections(play, on_a_run, elapsed)),
-                turning_points=[text for e in play if not e.void for text in e.turning_points],
+                sections=sections,
                 amendments=amendments,
                 ending=ending,
                 # Up to the last entry shown, so that a later secret does not even change the seal.
                 seal=played[-1].seal,
-                is_latest=span is spans[-1][1],
+                is_latest=is_latest,
             )
+            if _has_news(chapter, len(spans) == 1):
+                yield chapter
             elapsed = end
-        opening = closing
 
 
-def story_of(entry: T) -> T:
+def without_frame(entry: T) -> T:
     """Without a session's start and end, which become headings, and without the dice's proof."""
     if isinstance(entry, LogEntry) and entry.overruled:
-        entry = replace(entry, overruled=story_of(entry.overruled))
+        entry = replace(entry, overruled=without_frame(entry.overruled))
     events = [each for each in entry.events if not (each.is_proof or each.type in _FRAME)]
     if len(events) == len(entry.events):
         return entry
@@ -138,18 +162,46 @@ def _parts(entries: Iterator[LogEntry]) -> Iterator[tuple[list[LogEntry], bool]]
         yield part, True
 
 
-def _narrowed(status: Status, cast: set[str]) -> Status:
-    things = [card for card in status.things if card.lines]
+def _has_news(chapter: Chapter, is_alone: bool) -> bool:
+    """That time has passed is none: the next chapter gives its own."""
+    if chapter.scope.about:
+        return is_alone or bool(chapter.sections or chapter.amendments)
+    if chapter.scope.full or chapter.session or is_alone or chapter.amendments:
+        return True
+    return bool(chapter.ending and chapter.ending.proof) or any(
+        entry.changes or entry.note or [event.type for event in entry.events] != ["clock.moved"]
+        for entry in chapter.entries
+    )
+
+
+def _standing(
+    view: View, scope: Scope, closing: Status, cast: set[str], opening: Status
+) -> list[Card]:
+    if scope.full:
+        return _narrowed(closing, cast, scope)
+    cards = (
+        card
+        for card in closing.things
+        if card.name in cast or view.registry.things[card.kind].stays_open
+        if scope.about in (None, card.name)
+    )
+    return in_brief(cards, since=opening.things)
+
+
+def _narrowed(status: Status, cast: set[str], scope: Scope) -> list[Card]:
+    things = [card for card in status.things if card.lines and scope.about in (None, card.name)]
     if len(things) > _FULL_CAST:
         things = [c for c in things if c.name in cast or any(line.loose_end for line in c.lines)]
-    return replace(status, things=things)
+    return things
 
 
-def _sorted_out(view: View, entries: list[LogEntry]) -> tuple[list[LogEntry], list[Amendment]]:
+def _sorted_out(
+    view: View, entries: list[LogEntry], detail: Detail
+) -> tuple[list[LogEntry], list[Amendment]]:
     """The play, and what was said about it."""
     play, amendments = list[LogEntry](), list[Amendment]()
     places: dict[str | None, int] = {}
-    for entry in map(story_of, entries):
+    for entry in map(without_frame, entries):
         if entry.subject is None:
             if entry.lines or entry.note or (entry.overruled and entry.overruled.lines):
                 places[entry.ref] = len(play)
@@ -158,22 +210,43 @@ def _sorted_out(view: View, entries: list[LogEntry]) -> tuple[list[LogEntry], li
         subject = play[places[entry.subject]] if entry.subject in places else None
         if subject and not entry.void and not (entry.mark == "outdone" and subject.mark):
             if entry.mark == "outdone":
-                lost: Any = {
-                    "mark": "rerolled to no avail",
-                    "overruled": Telling(lines=entry.quoted),
-                }
-                play[places[entry.subject]] = replace(subject, **lost)
-            entry = replace(entry, quoted=[])  # the play has what it wrote
-        line = ""
-        if not amendments or amendments[-1].entry.subject != entry.subject:
-            line = _headline(subject or view.entry(view.resolve(entry.subject or ""), WORDS))
-        amendments.append(Amendment(entry, line))
+                second = Telling(lines=entry.quoted, dice=entry.dice)
+                lost: Any = {"mark": "rerolled to no avail", "overruled": second}
+                subject = play[places[entry.subject]] = replace(subject, **lost)
+            if {*entry.ledger_dice} <= {*subject.dice, *subject.first_told.dice}:
+                entry = replace(entry, quoted=[], dice=[])  # the play has what it wrote
+        if detail.story and not _is_news(entry, is_marked=subject is not None):
+            continue
+        if amendments and amendments[-1].entry.subject == entry.subject:
+            subject = None
+        elif subject is None:
+            subject = view.entry(view.resolve(entry.subject or ""), detail)
+        amendments.append(Amendment(entry, subject and without_frame(subject)))
     return play, amendments
 
 
-def _headline(entry: LogEntry | None) -> str:
-    """The sentence by which a reader knows an entry again."""
-    told = (entry.first_told.events or entry.events) if entry else []
-    events = [event for event in told if not event.is_proof]
-    attempts = [event for event in events if event.succeeded is not None]
-    return next(iter(in_lines(attempts or events)), "")
+def _is_news(amendment: LogEntry, is_marked: bool) -> bool:
+    """An undo is none, and nor is a reroll of an entry that is marked in the same chapter."""
+    kind = amendment.events[0].type if amendment.events else ""
+    if amendment.ledger_dice:
+        return True
+    is_bookkeeping = kind in ("entry.undone", "entry.redone", "")
+    is_mark = is_marked and kind in ("entry.rerolled", "entry.changed")
+    return not (amendment.void or is_bookkeeping or is_mark)
+
+
+def _about(
+    name: str, play: list[LogEntry], amendments: list[Amendment]
+) -> tuple[list[LogEntry], list[Amendment]]:
+    """A scene stays if anything in it does."""
+    kept, scene = list[LogEntry](), list[LogEntry]()
+    for entry in play:
+        if name in entry.about:
+            kept += [*scene, entry]
+            scene = []
+        elif entry.scene and not entry.void:
+            scene = [entry]
+    subjects = {
+        each.subject.ref for each in amendments if each.subject and name in each.subject.about
+    }
+    return kept, [each for each in amendments if each.entry.subject in subjects]

@@ -35,7 +35,15 @@ TABLES: dict[str, dict[str, Any]] = {
         "secret": int,
     },
     "events": {"entry": int, "type": str, "thing": str, "text": str, "details": str},
-    "dice": {"entry": int, "name": str, "sides": int, "face": int, "rolled_by": str},
+    "dice": {
+        "entry": int,
+        "name": str,
+        "sides": int,
+        "face": int,
+        "rolled_by": str,
+        "draw": int,
+        "provable": int,
+    },
     "changes": {"entry": int, "thing": str, "field": str, "other": str, "was": int, "became": int},
     "mentions": {"entry": int, "thing": str},
 }

@@ -9,18 +9,19 @@ from ledger.bulk import without_gc
 from projections.reports.rows import events_of
 from projections.sql.schema import PARTS_OF_AN_ENTRY, SEARCHED, columns, laying_out
 from projections.sql.spelling import keywords
-from projections.values import LogEntry, Sessions, Span
+from projections.values import LogEntry, Span
 from projections.view import View
 
+_ALL = Span()
 _BATCH = 64  # entries, each of which may hold a long note several times over
 _SEARCHED = ", ".join(SEARCHED)
 
 
-def build(db: sqlite3.Connection, view: View, session: Sessions | None = None) -> None:
+def build(db: sqlite3.Connection, view: View, span: Span = _ALL) -> None:
     """Fill an empty database, in the caller's transaction."""
-    after = view.span_of(session).last
+    after = view.span_of(span.session).last
     with laying_out(db, view.players):
-        Tables(db, view, after).extend(view.log(Span(session=session)))
+        Tables(db, view, after).extend(view.log(span))
 
 
 def last_row(db: sqlite3.Connection, view: View, last: int) -> tuple[int, int]:
@@ -88,7 +89,10 @@ class Tables:
                 (number, event.type, known(event.thing), event.text, event.details)
                 for event in events_of(told)
             ]
-            rows["dice"] += [(number, die.name, die.sides, die.face, die.by) for die in told.dice]
+            rows["dice"] += [
+                (number, die.name, die.sides, die.face, die.by, die.draw or None, bool(die.draw))
+                for die in told.dice
+            ]
             rows["mentions"] += [(number, name) for name in entry.about if known(name)]
         for table, filled in rows.items():
             self._insert(table, filled)

@@ -74,3 +74,11 @@ def test_players_get_only_the_effects_of_a_secret_entry(grid_table):
     assert not {"number", "secret"} & found[0].keys()
     assert "walrus" not in str(found) and "grid." not in str(found)
     assert ("Nyx", 0, 2) in [(row["thing"], row["was"], row["to"]) for row in found]
+
+
+def test_a_file_tells_excel_that_it_is_utf_8(grid_table, tmp_path):
+    grid_table.play(HACK)
+    grid_table.campaign.ask(Export(format="csv", output=tmp_path / "log.csv"))
+    piped = grid_table.campaign.ask(Export(format="csv")).text
+    assert "0 → 2" in piped and piped.startswith('"id"')
+    assert (tmp_path / "log.csv").read_bytes() == b"\xef\xbb\xbf" + piped.encode()

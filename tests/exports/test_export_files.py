@@ -91,7 +91,7 @@ def test_a_missing_folder_is_storage_trouble(campaign, tmp_path):
 
 @pytest.mark.parametrize("format", [name for name in format_names() if format_called(name).write])
 def test_output_is_utf_8_whatever_the_locale(table, heatledger, tmp_path, format):
-    table.play("track add 忍者")
+    table.play("track add 忍者\ntrack up 忍者")
     printed = heatledger("export", format, "--gm", env=ASCII_ONLY).stdout
     heatledger("export", format, "--gm", "-o", "log", env=ASCII_ONLY)
     assert "忍者" in printed and (tmp_path / "log").read_text("utf-8-sig") == printed.lstrip(

@@ -95,7 +95,7 @@ def test_discord_pings_nobody_and_hides_nothing(awkward, export):
 
 def test_a_huge_roll_with_a_long_note_takes_several_messages(table, export):
     table.play(f"roll 500d100 --note {'x' * 2100}\nnote {quote('a' + chr(10) * 2 + '---')}")
-    sent = export("discord").split(BETWEEN_MESSAGES)
+    sent = export("discord", detail="full").split(BETWEEN_MESSAGES)
     assert len(sent) > 2 and all(0 < length(message) <= 2000 for message in sent)
     assert "".join(sent).count("x") >= 2100
 
@@ -115,9 +115,9 @@ def test_foundry_gets_a_journal_entry_with_a_page_for_each_session(awkward, tabl
     journal = json.loads(export("foundry"))
     assert journal["name"] == AWKWARD[0] and journal["_stats"] == {"coreVersion": "11.315"}
     pages = journal["pages"]
-    assert [page["name"][:9] for page in pages] == ["Preparati", "Session 1", "Session 2"]
+    assert [page["name"][:9] for page in pages] == ["Session 1", "Session 2"]
     assert [page["sort"] for page in pages] == sorted({page["sort"] for page in pages})
     assert {(page["type"], page["text"]["format"]) for page in pages} == {("text", 1)}
-    page = Page(pages[1]["text"]["content"])
+    page = Page(pages[0]["text"]["content"])
     assert not page.tags & {"script", "img"} and not re.search(r"\[\[|@UUID|://", page.text)
     assert all(text in page.text.replace("\u200b", "") for text in AWKWARD)

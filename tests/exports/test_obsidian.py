@@ -1,3 +1,4 @@
+import posixpath
 import re
 from collections import defaultdict
 
@@ -8,6 +9,7 @@ from heatledger import Campaign, Refused
 from heatledger.app.jobs.export import Export
 from tests.support import moves
 
+LINK = r"(?<!\\)\[\[(.*?)[|\]]"
 UNFIT_NAME = r'(?i)[\\/:*?"<>|#^\[\]%]|^\.|[. ]$|\.md$|^(con|nul)(\.|$)'
 """What Windows refuses in a file's name, or Obsidian in a link."""
 
@@ -29,9 +31,15 @@ def notes(campaign, vault):
     return export
 
 
+def links(notes):
+    """From each note to each. Obsidian takes only a path that begins with a dot as relative."""
+    found = [(name, link) for name, text in notes.items() for link in re.findall(LINK, text)]
+    assert found and all(link.startswith(("./", "../")) for _, link in found)
+    return {(name, posixpath.normpath(posixpath.join(name, "..", link))) for name, link in found}
+
+
 def assert_links_work(notes):
-    links = [link for text in notes.values() for link in re.findall(r"(?<!\\)\[\[(.*?)[|\]]", text)]
-    assert links and set(links) <= notes.keys()
+    assert {target for _, target in links(notes)} <= notes.keys()
 
 
 def properties(note):
@@ -47,8 +55,8 @@ def test_sessions_and_things_link_to_each_other(night, notes):
     found = notes()
     assert_links_work(found)
     session = found["Sessions/Session 1 - The Halcyon job"]
-    assert "[[Things/Nyx|Nyx]]" in properties(session)["things"]
-    assert "[[Sessions/Session 1 - The Halcyon job|" in found["Things/Nyx"]
+    assert "[[../Things/Nyx|Nyx]]" in properties(session)["things"]
+    assert "[[../Sessions/Session 1 - The Halcyon job|" in found["Things/Nyx"]
     assert properties(found["Things/Nyx"])["heat"] == 22 and "Things/Vault" not in found
 
 
@@ -126,8 +134,8 @@ def test_an_awkward_session_title_gives_a_valid_file_properties_and_links(table,
     [session] = [name for name in found if name.startswith("Sessions/Session 1")]
     [keep] = [name for name in found if name.startswith("Things/")]
     assert not re.search(UNFIT_NAME, session.removeprefix("Sessions/"))
-    assert properties(found[session])["things"] == [f"[[{keep}|Keep]]"]
-    assert f"[[{session}|" in found[keep] and f"[[{session}|" in found["Test"]
+    assert properties(found[session])["things"] == [f"[[../{keep}|Keep]]"]
+    assert f"[[../{session}|" in found[keep] and f"[[./{session}|" in found["Test"]
 
 
 def test_two_campaigns_share_a_folder(table, notes, vault, tmp_path):
@@ -146,3 +154,12 @@ def test_a_list_of_notes_cannot_point_outside_the_folder(notes, vault):
     manifest.write_text('{"notes": {"../elsewhere": []}}')
     with pytest.raises(Refused, match="damaged"):
         notes()
+
+
+def test_two_exports_in_one_vault_each_link_to_their_own_notes(night, notes, vault):
+    vault.mkdir()
+    night.ask(Export(format="obsidian", output=vault / "GM", gm=True))
+    found = notes()
+    assert {"Things/Nyx", "GM/Things/Nyx"} <= found.keys()
+    assert_links_work(found)
+    assert all(name.startswith("GM/") == to.startswith("GM/") for name, to in links(found))

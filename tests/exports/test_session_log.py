@@ -1,11 +1,17 @@
 import re
+from functools import partial
 
 import pytest
 
 from projections.reports import chronicle
 from projections.reports.series import POINTS, series
-from projections.values import Span
+from projections.values import Scope, Span
 from tests.support.views import charted
+
+
+@pytest.fixture
+def export(export):
+    return partial(export, detail="full")
 
 
 def headings(markdown):
@@ -21,9 +27,8 @@ def test_a_session_reads_in_order(night, export):
         "Session 1: The Halcyon job",
         "Turning points",
         "At the start",
-        "Setting the scene",
-        "Nyx's run on Lobby Door, Turret and something hidden",
-        "Afterwards",
+        "What happened",
+        "Nyx's run on Lobby Door and Turret",
         "Corrections and rulings",
         "At the end",
         "Loose ends",
@@ -120,8 +125,8 @@ def test_a_long_wait_interrupts_a_run_that_nobody_closed(table, export):
         "grid runner Nyx --logic 9 --instinct 9 --hacking 9 --coding 9\ngrid device Door\n"
         f"session start\n{hack}wait 1d\n{hack}"
     )
-    runs = ["1. Nyx's run on Door", "Between runs", "2. Nyx's run on Door, continued"]
-    assert headings(export("markdown", session=1))[2:5] == runs
+    runs = ["Nyx's run on Door", "Nyx's run on Door, continued"]
+    assert headings(export("markdown", session=1))[2:4] == runs
 
 
 def test_one_session_reads_no_more_in_a_long_campaign(table, campaign, export, monkeypatch):
@@ -177,7 +182,7 @@ def test_a_long_session_is_told_in_parts(table, export, monkeypatch):
     log = export("markdown", session=1)
     assert headings(log) == [
         *("Session 1: Long (part 1)", "At the start", "Nyx's run on Door"),
-        *("Session 1: Long (part 2)", "Setting the scene", "Nyx's run on Door, continued"),
+        *("Session 1: Long (part 2)", "Nyx's run on Door, continued"),
         *("At the end", "For the record"),
     ]
     assert log.count("Nyx hacks Door") == 5 and "Game time Day 1, 00:00 to Day 1, 00:01" in log
@@ -187,7 +192,8 @@ def test_a_long_session_is_told_in_parts(table, export, monkeypatch):
 def test_a_campaign_without_sessions_is_never_held_whole(table, campaign):
     table.play(f"note {'x' * 90_000}\n" * 30 + "note short\n" * 4100)
     with campaign.reading():
-        sizes = [len(each.sections[0].entries) for each in chronicle.chapters(campaign.view())]
+        chapters = chronicle.chapters(campaign.view(), Scope(full=True))
+        sizes = [len(each.sections[0].entries) for each in chapters]
     assert sizes == [13, 12, 2000, 2000, 106]
 
 

@@ -36,7 +36,7 @@ def test_the_players_read_what_they_read_and_no_more(night, table, change, reque
     if change:
         request.getfixturevalue(change)
     played(night, table)
-    whole, seen = table.play("log"), exported(table.campaign, "markdown")
+    whole, seen = table.play("log"), exported(table.campaign, "markdown", detail="full")
     for secret in ("Turret", "the turret wakes", "fixer", "planted"):
         assert secret in whole and secret not in seen
     for public in ("Heat 0 → 5 of 20", "Heat 5 → 7 of 20", "That d12 showed 7.", "Camera"):

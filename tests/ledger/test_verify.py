@@ -23,7 +23,8 @@ def night(tmp_path):
     """A closed campaign's path, and its seal."""
     path = tmp_path / "night.campaign"
     with Campaign.new(path) as campaign:
-        Table(campaign).play(NIGHT)
+        for line in NIGHT.splitlines():  # or no die would be provable
+            Table(campaign).play(line)
         return path, campaign.ask(Seal())
 
 

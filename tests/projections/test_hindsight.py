@@ -47,7 +47,7 @@ def test_a_bare_change_that_a_retcon_overtook_is_marked(table, export):
         track up Other 1 --secret
         retcon a --with "track up T 10" --reason x --apply
     """)
-    log = export("markdown")
+    log = export("markdown", detail="full")
     assert "T: value 10 → 11. *(corrected)*" in log
     assert "- Other: value 0 → 1.\n" in log
 
@@ -61,7 +61,7 @@ def test_a_reroll_still_reads_as_one_after_a_retcon_decides_it_again(table, expo
         reroll --only roll --roll 12
         retcon b --with "grid intrude Nyx Door -a 3 -d 1" --reason y --apply
     """)
-    log = export("markdown")
+    log = export("markdown", detail="full")
     assert "First try:* ~~Nyx hacks Door and rolls 99" in log
     assert "Second try" not in log
 
@@ -78,4 +78,4 @@ def test_a_dry_run_of_post_needs_no_webhook(table, monkeypatch):
 
 def test_a_withheld_attempt_is_quoted_by_its_outline(table, export):
     table.play(RUN.format(system="Tower") + "dispute open bad no")
-    assert "“Ines makes an attempt on Tower: a failure.”" in export("markdown")
+    assert "“Ines makes an attempt on Tower: a failure.”" in export("markdown", detail="full")

@@ -206,10 +206,10 @@ def test_play_against_hidden_things_names_only_the_characters(campaign, game):
         if thing.id not in actors:
             campaign.batch([f"hide {thing.name}", f"rename {thing.name} {MARK}{thing.id}"])
 
-    log = exported(campaign, "markdown")
+    log = "".join(exported(campaign, "markdown", detail=each) for each in ("story", "full"))
 
     assert MARK not in log + answer(campaign, "replay --players")
-    assert ("run on something hidden" in log) == bool(actors)
+    assert ("'s run" in log) == bool(actors)
 
 
 TRACELESS = [

@@ -214,9 +214,9 @@ def test_a_node_that_is_hidden_later_leaves_earlier_states_too(table, campaign, 
         nodes begin Kat Relay --label begun
         session end
     """)
-    assert "Backdoor" in export("markdown", session=1)
+    assert "Backdoor" in export("markdown", session=1, detail="full")
     table.play("hide --entry node")
-    assert "Backdoor" not in export("markdown") + read(campaign, "status --at begun")
+    assert "Backdoor" not in export("markdown", detail="full") + read(campaign, "status --at begun")
 
 
 @pytest.mark.parametrize(
@@ -233,15 +233,17 @@ def test_a_result_that_is_secretly_replaced_no_longer_stands(table, campaign, ex
     first, notice = campaign.log(players=True, last=2)
     assert (first.revised_by, first.lines) == (notice.id, [])
     assert notice.lines == [f"Entry {first.id} no longer stands as it was."]
-    assert f"~~Rolled d20: 3.~~ *(no longer stands)* `{first.id}`" in export("markdown")
-    assert notice.lines[0] in posted(campaign)
+    assert "~~Rolled d20: 3.~~ *(no longer stands)*" in export("markdown")
+    assert notice.lines[0] in posted(campaign, "full")
     assert "d20: 19" not in read(campaign) + export("markdown") + posted(campaign)
 
 
 def test_a_secret_undo_of_a_public_entry_is_posted(table, campaign):
     table.play("roll d20\nundo --secret --note fudged")
     roll, _ = campaign.log(players=True, last=2)
-    assert f"Entry {roll.id} is undone." in posted(campaign) and "fudged" not in posted(campaign)
+    story, full = posted(campaign), posted(campaign, "full")
+    assert f"*(undone)* `{roll.id}`" in story and f"Entry {roll.id} is undone." in full
+    assert "fudged" not in story + full
 
 
 def test_revealing_a_secret_reroll_shows_the_new_try(table, campaign, export):

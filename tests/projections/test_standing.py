@@ -54,7 +54,9 @@ def test_a_reroll_leaves_no_false_peak(table, campaign):
 def test_both_ends_of_a_session_are_as_they_stand(table, campaign):
     table.play(f"{NIGHT}session end\nsession start\ntrack down Doom 9\nsession end --label end")
     table.play(retcon('b --with "track up Doom 9"'))
-    first, second = (campaign.ask(Export(format="markdown", session=n)).text for n in (1, 2))
+    first, second = (
+        campaign.ask(Export(format="markdown", session=n, detail="full")).text for n in (1, 2)
+    )
     assert "Value 8" in first.partition("At the end")[2]
     assert re.search(r"(?s)At the start.*Value 8.*8 → 0", second)
     assert campaign.get("Doom", "value", at="c") == 3
@@ -63,7 +65,7 @@ def test_both_ends_of_a_session_are_as_they_stand(table, campaign):
 def test_a_turning_point_that_was_retconned_away_is_gone(table, campaign):
     table.play(f"adjust campaign session 1 --reason r\n{GRID}edit Nyx --threshold 6")
     table.play("grid intrude Nyx Door -a 5 -r 34 -d 5")
-    assert "Turning points" in campaign.ask(Export(format="markdown")).text
+    assert "The Watch" in campaign.ask(Export(format="markdown")).text
     table.play(retcon('push --with "grid intrude Nyx Door -a 5 -d 1"'))
     assert "The Watch" not in campaign.ask(Export(format="markdown")).text
 

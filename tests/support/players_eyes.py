@@ -10,16 +10,16 @@ from tempfile import TemporaryDirectory
 from exports import format_called, format_names
 from heatledger import Refused
 from heatledger.app.jobs.export import Export
-from heatledger.app.posting.news import news
 from ledger.syntax.words import quote
 
 PLAYERS_FORMATS = [name for name in format_names() if not format_called(name).gm_only]
 
 
-def exported(campaign, format, session=None, gm=False):
+def exported(campaign, format, session=None, gm=False, **options):
     """The names and contents of the files that an export writes."""
     with TemporaryDirectory() as folder:
-        campaign.ask(Export(format=format, output=Path(folder, "out"), session=session, gm=gm))
+        output = Path(folder, "out")
+        campaign.ask(Export(format=format, output=output, session=session, gm=gm, **options))
         files = sorted(path for path in Path(folder).rglob("*") if path.is_file())
         return "\n".join(f"{path.relative_to(folder)}\n{_content(path)}" for path in files)
 
@@ -40,16 +40,17 @@ def answer(campaign, line):
     return f"{reply}\n{json.dumps(reply.data(), ensure_ascii=False)}"
 
 
-def posted(campaign):
-    messages = news(campaign.follow(0, players=True, timeout=0))
-    return "\n".join(text for message in messages for text, _ in message)
+def posted(campaign, detail="story"):
+    return str(campaign.run(f"post --dry-run --from 1 --detail {detail}"))
 
 
 def all_that_players_see(campaign, searches=()):
     seen = {f"export {format}": exported(campaign, format) for format in PLAYERS_FORMATS}
     with suppress(Refused):
         seen |= {f"export {name} -s 1": exported(campaign, name, 1) for name in PLAYERS_FORMATS}
-    seen["post"] = posted(campaign)
+    seen["export markdown in full"] = exported(campaign, "markdown", detail="full")
+    seen |= {f"post {detail}": posted(campaign, detail) for detail in ("story", "full")}
+    seen["recap"] = answer(campaign, "recap")
     lines = ["status", "log", "log --last 5", "replay", "stats", "rule list"]
     # The GM asks for a dispute by its number, and players get only the page.
     disputes = campaign.history.state.campaign.disputes

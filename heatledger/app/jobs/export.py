@@ -13,6 +13,9 @@ from ledger.errors import BadUsage, Refused
 from ledger.kit.params import Arg, Opt
 from ledger.kit.queries import Query
 from ledger.kit.requests import Need
+from ledger.kit.things import Thing
+from ledger.kit.values import Ref
+from projections.values import Scope
 from projections.view import View
 
 if TYPE_CHECKING:
@@ -26,6 +29,9 @@ def _spelled(path: Any) -> Any:
 
 
 _Path = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_spelled)]
+DetailOption = Annotated[
+    Literal["story", "full"], Opt("How much a log tells. full adds the set-up, dice and sums.")
+]
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,8 @@ class Export(Query[Exported]):
         _Path | None, Opt("The file or folder. Default: standard output.", "PATH", short="o")
     ] = None
     session: SessionOption = None
+    about: Annotated[Ref | None, Opt("Only what involves this thing.", names=Thing)] = None
+    detail: DetailOption = "story"
     gm: Annotated[bool, Opt("Include secrets and hidden things.")] = False
     force: Annotated[bool, Opt("Replace a play file or an archive, whatever it holds.")] = False
 
@@ -62,12 +70,13 @@ class Export(Query[Exported]):
 
     def answer(self, context: Context) -> Exported:
         format, view = self._prepare(context)
-        session = chosen(view, self.session)
+        about = self.about and view.card(self.about).name
+        scope = Scope(session=chosen(view, self.session), about=about, full=self.detail == "full")
         if not self.streams:
             from exports.shared.files import save
 
             path = Path(os.path.expanduser(self.output or ""))  # noqa: PTH111 (never raises)
-            save(format, view, session, path, self.force)
+            save(format, view, scope, path, self.force)
             return Exported(self.format, self.gm, path=str(path))
         if format.write is None:
             raise BadUsage(
@@ -75,7 +84,7 @@ class Export(Query[Exported]):
                 f"Say where it goes: -o NAME{format.suffix}"
             )
         unprinted = StringIO()
-        format.write(view, session, context.caller.out or unprinted)
+        format.write(view, scope, context.caller.out or unprinted)
         return Exported(self.format, self.gm, text=unprinted.getvalue())
 
     def _prepare(self, context: Context) -> tuple[Format, View]:
@@ -85,8 +94,10 @@ class Export(Query[Exported]):
                 f"{self.format} is a whole archive, secrets included.\n"
                 "Add --gm, and keep it from the players."
             )
-        if format.gm_only and self.session is not None:
-            raise BadUsage(f"{self.format} is a whole archive.\nLeave out --session.")
+        if format.gm_only and (self.session is not None or self.about):
+            raise BadUsage(f"{self.format} is a whole archive.\nLeave out --session and --about.")
+        if format.is_folder and self.about:
+            raise BadUsage(f"{self.format} has a note for each thing.\nLeave out --about.")
         return format, context.view(players=not self.gm)
 
     def tell(self, answer: Exported) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 from heatledger.app.campaign import Campaign
 from heatledger.app.context import Context
+from heatledger.app.jobs.export import DetailOption
 from ledger.errors import BadUsage
 from ledger.kit.params import Opt
 from ledger.kit.queries import Query
@@ -42,6 +43,7 @@ class Post(Query[Posted]):
     from_: Annotated[EntryRef | None, Opt("Start at this entry, posted before or not.")] = None
     after: Annotated[EntryRef | None, Opt("Start after this entry, as after a blocked one.")] = None
     skip: Annotated[bool, Opt("Count everything so far as posted.")] = False
+    detail: DetailOption = "story"
     dry_run: Annotated[bool, Opt("Show the messages, and send nothing.")] = False
 
     @property
@@ -85,7 +87,7 @@ class Post(Query[Posted]):
                 "Those options of post contradict each other.\n"
                 "Give one of --from, --after and --skip, and --dry-run without --skip and --follow."
             )
-        with Poster.of(campaign, self.dry_run) as poster:
+        with Poster.of(campaign, self.dry_run, self.detail == "full") as poster:
             if self.skip or refs:
                 ref = refs[0] if refs else None
                 poster.start_at(ref, keep=not self.dry_run, past=self.after is not None)

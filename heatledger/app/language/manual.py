@@ -14,10 +14,10 @@ _SECTIONS = {
     "Games": "",
     "At the table": "session wait note scene thread roll track rule",
     "Things": "edit rename retire restore hide reveal",
-    "Look": "status get log why replay odds stats search query",
+    "Look": "status recap get log why replay odds stats search query",
     "Correct": "undo redo reroll adjust retcon dispute",
     "Share and keep": "export post backup recover import",
-    "Check": "seal verify rebuild expect refuse",
+    "Check": "seal verify check-dice rebuild expect refuse",
     "Other": "",
 }
 

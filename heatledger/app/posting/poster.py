@@ -6,30 +6,31 @@ from functools import cached_property
 from typing import Self
 
 from heatledger.app.campaign import Campaign
+from heatledger.app.following import follow
 from heatledger.app.posting.address import Address
 from heatledger.app.posting.bookmark import Bookmark, Position, holding_bookmark
-from heatledger.app.posting.news import Message, joined, news
+from heatledger.app.posting.news import AsStory, Message, in_full, joined, news
 from heatledger.app.posting.webhook import Blocked, Webhook
 from ledger.errors import Refused
 from ledger.recovery.watch import latest_recovery
-from projections.values import LogEntry
+from projections.values import STORY, WORDS, LogEntry
 
 
 class Poster:
-    def __init__(self, campaign: Campaign, bookmark: Bookmark) -> None:
-        self._campaign, self._bookmark = campaign, bookmark
+    def __init__(self, campaign: Campaign, bookmark: Bookmark, full: bool) -> None:
+        self._campaign, self._bookmark, self._full = campaign, bookmark, full
         self._position = bookmark.position
 
     @classmethod
     @contextmanager
-    def of(cls, campaign: Campaign, dry_run: bool = False) -> Iterator[Self]:
+    def of(cls, campaign: Campaign, dry_run: bool, full: bool) -> Iterator[Self]:
         """A dry run needs no webhook. Without one, nothing counts as posted."""
         address = Address.from_environment() if Address.is_set() or not dry_run else None
         key, former_keys = (address.key, address.former_keys()) if address else ("none", set())
         with campaign.reading():
             identity = campaign.timeline().history.digest_at(1).decode()
         with holding_bookmark(identity, key, former_keys) as bookmark:
-            yield cls(campaign, bookmark)
+            yield cls(campaign, bookmark, full)
 
     @cached_property
     def _webhook(self) -> Webhook:
@@ -83,7 +84,9 @@ class Poster:
 
     def _news(self) -> Iterator[Message]:
         entries, (done, _, lines) = self._following(timeout=0), self._position
-        return news(entries, (self._campaign.view().id_of(done + 1) if lines else "", lines))
+        begun = self._campaign.view().id_of(done + 1) if lines else "", lines
+        tell = in_full if self._full else AsStory(lambda: self._campaign.view(players=True))
+        return news(entries, tell, begun)
 
     def _following(self, timeout: float | None) -> Iterator[LogEntry]:
         done, digest, _ = self._position
@@ -95,5 +98,5 @@ class Poster:
                 "Say where to go on with --from REF, or --skip."
                 + (f" Just after `recover`, run `post --from {recovery}`." if recovery else "")
             )
-        after = done and self._campaign.view().id_of(done)
-        return self._campaign.follow(after, players=True, timeout=timeout)
+        detail = WORDS if self._full else STORY
+        return follow(self._campaign, history, done, digest, True, timeout, detail)

@@ -35,6 +35,7 @@ HACKER = Kind(
     ),
     status.describe_hacker,
     status.hacker_rows,
+    minor=("in", "layer", "due", "located", "trial", "boon", "bane", "worm"),
 )
 
 
@@ -54,4 +55,5 @@ SYSTEM = Kind(
     ),
     status.describe_system,
     status.system_rows,
+    minor=get_args(rules.Effect),
 )

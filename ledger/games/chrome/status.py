@@ -43,7 +43,7 @@ def hacker_rows(hacker: Hacker, state: State) -> Iterator[Row]:
     for host, layer in sorted(hacker.worms.items()):
         if not state.things[host].retired:
             text = f"in layer {layer} of {state.name(host)}"
-            yield Row("Worm", text, ("worm",), (host,), loose_end=True)
+            yield Row("Worm", text, ("worm",), (host,), loose_end=True, gist=f"a Worm {text}")
 
 
 def _run_rows(hacker: Hacker, system: System, state: State) -> Iterator[Row]:
@@ -58,6 +58,7 @@ def _run_rows(hacker: Hacker, system: System, state: State) -> Iterator[Row]:
         ("layer", "in"),
         about,
         gauge=(hacker.layer, system.layers),
+        gist=f"on a run at layer {hacker.layer} of {system.name}",
         loose_end=True,
     )
     if hacker.lockout:
@@ -107,6 +108,7 @@ def system_rows(system: System, state: State) -> Iterator[Row]:
         tone=_ALERT_TONES[system.alert],
         watch=falls is not None,
         loose_end=system.alert > 0,
+        gist=f"Alert {rules.show_alert(system.alert)}",
     )
     for effect, (rounds, _) in sorted(system.effects.items()):
         text = f"{count(rounds, 'round')} left"

@@ -88,6 +88,8 @@ class Hacker(Thing, kind="chrome.hacker", noun="Chrome hacker"):
     lockout: bool = False  # the hacker keeps everyone else out
     spent: list[Program] = []
 
+    is_character = True
+
     @property
     def located(self) -> bool:
         return self.trace >= rules.TRACE_TO_LOCATE
@@ -149,6 +151,9 @@ class Hacker(Thing, kind="chrome.hacker", noun="Chrome hacker"):
             faced = self.faced and state.campaign.elapsed - self.faced_at < rules.ROUNDS_OVER
             due = self.due or (self.is_hunted(state) and not faced)
             yield RoundPassed(thing=self.id, system=self.system, due=due)
+
+    def is_on_a_run(self) -> bool:
+        return self.system is not None
 
     def participants(self) -> Iterable[int]:
         return () if self.system is None else (self.system,)

@@ -21,6 +21,10 @@ class Rolled(Event, tag="dice.rolled"):
         working = "" if self.working == f"[{self.total}]" else f"{self.working} = "
         return f"{opening} {self.expression}: {working}{self.total}."
 
+    def gist(self, say: Wording) -> str:
+        who = self.guest if self.thing == CAMPAIGN else say.name(self.thing)
+        return f"{f'{who} rolls' if who else 'Rolled'} {self.expression}: {self.total}."
+
     def explain(self) -> str:
         return _legend(self.expression)
 
@@ -36,6 +40,9 @@ class Checked(Rolled, tag="dice.checked"):
     def tell(self, say: Wording) -> str:
         outcome = "Success" if self.margin >= 0 else "Failure"
         return f"{super().tell(say)} {outcome} by {abs(self.margin)}."
+
+    def gist(self, say: Wording) -> str:
+        return f"{super().gist(say)[:-1]}, a {'success' if self.margin >= 0 else 'failure'}."
 
     def succeeded(self) -> bool | None:
         return None if self.thing == CAMPAIGN else self.margin >= 0

@@ -6,7 +6,7 @@ from typing import get_args
 from ledger.games.grid import adjustments, rules
 from ledger.games.grid.things import Device, Link, Runner, Script
 from ledger.kit.game import Field, Kind, Row, Tone
-from ledger.kit.gametime import show_duration
+from ledger.kit.gametime import show_duration, spell_duration
 from ledger.kit.state import State
 from ledger.kit.wording import Wording, listing
 
@@ -35,6 +35,7 @@ def _runner_rows(runner: Runner, state: State) -> Iterator[Row]:
         tone=tone,
         watch=bool(remark),
         loose_end=runner.heat > 0,
+        gist=f"Heat {runner.heat} of {runner.threshold}",
     )
     if runner.purge_ends is None:
         yield Row("Link", runner.link, ("link",))
@@ -46,12 +47,14 @@ def _runner_rows(runner: Runner, state: State) -> Iterator[Row]:
             ("purge-left", "link"),
             gauge=(rules.PURGE_TIME - left, rules.PURGE_TIME),
             loose_end=True,
+            gist=f"purging for another {spell_duration(left)}",
         )
     for device in sorted(runner.devices_with_keys()):
         keys = runner.keys(state, device)
         text = f"{keys} on {state.name(device)} ({rules.KEY_NAMES[keys]})"
         if not state.things[device].retired:
-            yield Row("Keys", text, ("keys",), about=(device,))
+            gist = f"{rules.KEY_NAMES[keys]} access to {state.name(device)}"
+            yield Row("Keys", text, ("keys",), about=(device,), gist=gist)
         for member in state.things[device].members(state):
             if state.things[device].opens_members and not member.retired:
                 text = f"{member.name}, through {state.name(device)}"
@@ -87,6 +90,7 @@ RUNNER = Kind(
     ),
     _describe_runner,
     _runner_rows,
+    minor=("keys", "link", "purge-left", "detections"),
 )
 
 
@@ -109,6 +113,7 @@ def _device_rows(device: Device, state: State) -> Iterator[Row]:
         gauge=(device.health, device.full_health),
         tone=_CONDITION_TONE[device.condition],
         loose_end=device.condition != "operational",
+        gist=device.condition + (f", Health {device.health}" if device.health else ""),
     )
     if device.ram:
         used = device.ram_used(state)
@@ -140,6 +145,7 @@ DEVICE = Kind(
     ),
     _describe_device,
     _device_rows,
+    minor=("ram-used", "effects"),
 )
 
 

@@ -123,6 +123,8 @@ class Runner(Thing, kind="grid.runner", noun="Grid runner"):
     intrusion_heat: int = 0
     detected: bool = False
 
+    is_character = True
+
     @property
     def hacking_test(self) -> int:
         return self.logic + self.instinct + self.hacking
@@ -160,6 +162,9 @@ class Runner(Thing, kind="grid.runner", noun="Grid runner"):
 
     def purge_left(self, state: State) -> int:
         return 0 if self.purge_ends is None else max(self.purge_ends - state.campaign.elapsed, 0)
+
+    def is_on_a_run(self) -> bool:
+        return self.intruding
 
     def participants(self) -> Iterable[int]:
         return () if self.deck is None else (self.deck,)

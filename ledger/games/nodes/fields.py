@@ -31,10 +31,11 @@ def _describe_runner(runner: Runner, say: Wording) -> str:
 
 def _runner_rows(runner: Runner, state: State) -> Iterator[Row]:
     tone = _STATUS_TONE.get(runner.status, "plain")
-    yield Row("Status", runner.status, ("status",), tone=tone, loose_end=runner.running)
+    gist = runner.status if runner.running else ""
+    yield Row("Status", runner.status, ("status",), tone=tone, loose_end=runner.running, gist=gist)
     if runner.running:
         program = runner.own_program(state)
-        yield Row("Inside", program.name, ("status",), (program.id,))
+        yield Row("Inside", program.name, ("status",), (program.id,), gist=f"inside {program.name}")
         yield from _danger_rows(runner, program)
         yield Row("Captured", count(runner.captured, "node"), ("captured",))
         yield from _node_rows(runner, program, state)
@@ -132,6 +133,7 @@ RUNNER = Kind(
     ),
     _describe_runner,
     _runner_rows,
+    minor=("captured", "choosing", "saved", _SECRET),
 )
 
 
@@ -166,4 +168,5 @@ PROGRAM = Kind(
     ),
     _describe_program,
     _program_rows,
+    minor=("nodes", _SECRET),
 )

@@ -86,6 +86,8 @@ class Runner(Thing, kind="nodes.runner", noun="node runner"):
     saved: list[Saved] = []
     choice: Choice | None = None
 
+    is_character = True
+
     @property
     def running(self) -> bool:
         return self.status in rules.RUNNING
@@ -112,6 +114,9 @@ class Runner(Thing, kind="nodes.runner", noun="node runner"):
     def open_nodes(self, state: State) -> list[Node]:
         nodes = self.own_program(state).nodes.values() if self.running else ()
         return [node for node in nodes if node.id not in self.taken and self.reaches(node)]
+
+    def is_on_a_run(self) -> bool:
+        return self.running
 
     def participants(self) -> Iterable[int]:
         return (self.program,) if self.running and self.program is not None else ()

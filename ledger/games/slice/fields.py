@@ -37,15 +37,18 @@ def _what_comes_next(slicer: Slicer) -> str:
 def _run_rows(slicer: Slicer, state: State) -> Iterator[Row]:
     host = () if slicer.host is None else (slicer.host,)
     tone = _OUTCOME_TONE.get(slicer.outcome, "plain")
-    yield Row("Run", slicer.outcome, ("outcome",), tone=tone, loose_end=bool(slicer.step))
+    is_on, gist = bool(slicer.step), "on a run" if slicer.step else ""
+    yield Row("Run", slicer.outcome, ("outcome",), tone=tone, loose_end=is_on, gist=gist)
     if slicer.outcome != "none" or slicer.tokens:
         text = f"{slicer.tokens} of {rules.TOKENS_NEEDED}"
-        yield Row("Tokens", text, ("tokens",), gauge=(slicer.tokens, rules.TOKENS_NEEDED))
+        gauge = slicer.tokens, rules.TOKENS_NEEDED
+        yield Row("Tokens", text, ("tokens",), gauge=gauge, gist=None if is_on else "")
     if not slicer.connected:
         return
     passcode = f", with a {slicer.passcode} passcode" if slicer.passcode else ""
     text = slicer.own_host(state).name + passcode
-    yield Row("Connected", text, ("connected",), host, loose_end=True)
+    gist = f"connected to {slicer.own_host(state).name}"
+    yield Row("Connected", text, ("connected",), host, loose_end=True, gist=gist)
     if slicer.goal:
         yield Row("Goal", slicer.goal, ("connected",), host)
     if slicer.step and slicer.wiped:
@@ -124,6 +127,7 @@ SLICER = Kind(
     ),
     _describe_slicer,
     _slicer_rows,
+    minor=("connected", "step", "card", "modifier"),
 )
 
 
@@ -133,14 +137,15 @@ def _describe_host(host: Host, say: Wording) -> str:
 
 
 def _host_rows(host: Host, state: State) -> Iterator[Row]:
-    penalty = rules.ALERT[host.alert]
+    penalty, level = rules.ALERT[host.alert], "raised" if host.alert == "alert" else host.alert
     yield Row(
         "Alert",
-        f"{rules.ALERT_NAMES[host.alert]} ({penalty}), until it is reset" if penalty else "none",
+        f"{level} ({penalty}), until it is reset" if penalty else level,
         ("alert",),
         gauge=(-penalty, len(rules.ALERT) - 1),
         tone=_ALERT_TONE[host.alert],
         loose_end=bool(penalty),
+        gist=f"on {rules.ALERT_NAMES[host.alert]}" if penalty else "no alert",
     )
 
 

@@ -43,6 +43,8 @@ class Slicer(Thing, kind="slice.slicer", noun="slicer"):
     shuffle: int = 0
     drawn: list[str] = []
 
+    is_character = True
+
     @property
     def all_fatigue(self) -> int:
         return self.fatigue + self.slicing_fatigue
@@ -87,6 +89,9 @@ class Slicer(Thing, kind="slice.slicer", noun="slicer"):
                     latest, gone = slicer.shuffle, []
                 gone += slicer.drawn
         return latest, gone
+
+    def is_on_a_run(self) -> bool:
+        return bool(self.step)
 
     def participants(self) -> Iterable[int]:
         return (self.host,) if self.connected and self.host is not None else ()

@@ -9,5 +9,7 @@ class Thread(Thing, kind="thread", noun="thread"):
 
     text: str
 
+    stays_open = True
+
 
 GAME = Game(title="Threads", package=__name__, verbs=("thread",), things=(Thread,))

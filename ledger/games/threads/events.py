@@ -5,9 +5,8 @@ from ledger.kit.wording import Wording, sentence
 
 
 class ThreadOpened(Added, tag="thread.opened"):
-    """Unlike the adding of other things, it is part of the story and no set-up."""
-
     shows = ("text",)
+    in_story = "sentence"
 
     def tell(self, say: Wording) -> str:
         return f"The thread {say.name(self.thing)} opens: {sentence(self.attributes['text'])}"

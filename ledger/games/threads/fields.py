@@ -7,7 +7,8 @@ from ledger.kit.state import State
 
 def _rows(thread: Thread, state: State) -> list[Row]:
     label = "Closed" if thread.retired else "Open"
-    return [Row(label, " ".join(thread.text.split()), ("text",), loose_end=not thread.retired)]
+    text = " ".join(thread.text.split())
+    return [Row(label, text, ("text",), loose_end=not thread.retired, gist=text)]
 
 
 THREAD = Kind(Thread, [Field("text")], lambda thread, say: thread.text.removesuffix("."), _rows)

@@ -17,9 +17,13 @@ def show_end(rounds: int | None, ends_at: int | None, say: Wording) -> str:
 class RoundEnded(Event, tag="round.ended"):
     shows = ()
     rule = "A round ends only by `round`, and takes no game time."
+    in_story = "detail"
 
     def tell(self, say: Wording) -> str:
         return "The round ends."
+
+    def gist(self, say: Wording) -> str:
+        return ""
 
 
 class TimerSet(Event, tag="timer.set"):
@@ -28,6 +32,7 @@ class TimerSet(Event, tag="timer.set"):
 
     shows = resets = ("left",)
     rule = "A timer counts down from what it was last set to."
+    in_story = "sentence"
 
     def apply(self, state: State) -> None:
         timer: Timer = state.things[self.thing]
@@ -43,6 +48,7 @@ class TimerPlaced(Event, tag="timer.placed"):
     on: Id | None
 
     shows = ()
+    in_story = "detail"
 
     def apply(self, state: State) -> None:
         state.things[self.thing].on = self.on
@@ -78,6 +84,9 @@ class TimerRanOut(Event, tag="timer.ran_out"):
     def tell(self, say: Wording) -> str:
         when = "" if self.at is None else f"{say.clock(self.at)}: "
         return f"{when}{say.name(self.thing)} runs out."
+
+    def gist(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} runs out."
 
     def turning_point(self) -> bool:
         return True

@@ -21,7 +21,7 @@ def _rows(timer: Timer, state: State) -> Iterator[Row]:
         text = count(left, "round")
     else:
         text = f"{show_duration(left)}, until {state.clock(timer.ends_at)}"
-    yield Row("Left", text, ("left",), loose_end=left > 0)
+    yield Row("Left", text, ("left",), loose_end=left > 0, gist=f"{text.partition(',')[0]} left")
     if timer.on is not None:
         yield Row("On", state.name(timer.on), (), (timer.on,))
 
@@ -40,4 +40,5 @@ TIMER = Kind(
     (Field("left", _adjust_left, read=Timer.left, most=limits.DURATION, ticks=True),),
     lambda timer, say: show_end(timer.rounds, timer.ends_at, say),
     _rows,
+    minor=("left",),
 )

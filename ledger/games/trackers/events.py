@@ -31,9 +31,17 @@ class TrackerEvent(Event):
         change = f"stays at {self.to}" if self.to == self.was else f"{self.was} → {self.to}"
         if self.to != self.was + self.by:
             change += f", its {'maximum' if self.by > 0 else 'minimum'}"
-        if self.state == NO_STATE:
-            return change if self.was_state == NO_STATE else f"{change}, no longer {self.was_state}"
-        return f"{change}, {'still' if self.state == self.was_state else 'now'} {self.state}"
+        is_still = self.state == self.was_state != NO_STATE
+        return change + (f", still {self.state}" if is_still else self._new_state())
+
+    def _new_state(self) -> str:
+        if self.state == self.was_state:
+            return ""
+        return f", no longer {self.was_state}" if self.state == NO_STATE else f", now {self.state}"
+
+    def gist(self, say: Wording) -> str:
+        verb = "stays at" if self.to == self.was else "rises to" if self.by > 0 else "falls to"
+        return f"{say.name(self.thing)} {verb} {self.to}{self._new_state()}."
 
 
 class TrackerChanged(TrackerEvent, tag="tracker.changed"):

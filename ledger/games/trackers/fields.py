@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ledger import limits
 from ledger.errors import Refused
+from ledger.games.trackers.events import NO_STATE
 from ledger.games.trackers.things import Tracker
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
@@ -27,19 +28,22 @@ def _describe(tracker: Tracker, say: Wording) -> str:
 
 def _rows(tracker: Tracker, state: State) -> Iterator[Row]:
     if tracker.max is None:
-        yield Row("Value", f"{tracker.value}", ("value",))
+        yield Row("Value", f"{tracker.value}", ("value",), gist=f"at {tracker.value}")
     else:
         text = f"{tracker.value}" if tracker.min < 0 else f"{tracker.value} of {tracker.max}"
         floor = min(tracker.min, 0)
-        yield Row("Value", text, ("value",), gauge=(tracker.value - floor, tracker.max - floor))
+        gauge = tracker.value - floor, tracker.max - floor
+        yield Row("Value", text, ("value",), gauge=gauge, gist=f"at {text}")
     if tracker.states:
         scale = ", ".join(f"{word} from {start}" for start, word in tracker.states)
-        yield Row("State", f"{tracker.state} ({scale})", ("state",))
+        gist = "" if tracker.state == NO_STATE else tracker.state
+        yield Row("State", f"{tracker.state} ({scale})", ("state",), gist=gist)
     if tracker.next_fall is not None:
         to = within(tracker.value + tracker.drift, tracker.min, tracker.max)
         left = show_duration(tracker.next_fall - state.campaign.elapsed)
         label = "Next rise" if tracker.rise else "Next fall"
-        yield Row(label, f"to {to} in {left} ({state.clock(tracker.next_fall)})", ("value",))
+        text = f"to {to} in {left} ({state.clock(tracker.next_fall)})"
+        yield Row(label, text, ("value",), gist="")
 
 
 def _adjust_value(tracker: Tracker, to: int, decision: Decision) -> Iterator[Event]:

@@ -87,7 +87,7 @@ def failure(campaign, kind, line="post"):
 def test_it_posts_what_is_public_and_new(night, discord, tmp_path):
     night.run("post")
     posted = "\n".join(discord.messages)
-    assert "## Session 1 starts: The Halcyon job" in posted and "rolls 12 against" in posted
+    assert "## Session 1 starts: The Halcyon job" in posted and "Nyx hacks Turret" in posted
     assert "Seal: " in posted and "Vault" not in posted and "sold them out" not in posted
     discord.messages.clear()
     night.batch(["note hush --secret"])
@@ -112,7 +112,7 @@ def test_it_posts_what_is_public_and_new(night, discord, tmp_path):
 def test_a_name_is_posted_and_exported_as_plain_text(table, discord, export, name, plain):
     table.play(f"track add {name}\ntrack up {name}\nroll d6 --by {name}\npost")
     for text in ("\n".join(discord.messages), export("discord")):
-        assert text.count(plain) >= 3 and name not in text
+        assert text.count(plain) >= 2 and name not in text
 
 
 def test_it_resumes_in_the_middle_of_a_long_entry(campaign, discord):

@@ -33,7 +33,7 @@ def test_help_after_a_half_typed_line_is_the_commands_help():
 
 
 def test_a_family_lists_its_commands():
-    listed = re.findall(r"(?m)^  (\w+)  ", help_of("session"))
+    listed = re.findall(r"(?m)^  ([\w-]+)  ", help_of("session"))
     assert listed == [form.words.split()[1] for form in catalog.models("session")]
 
 

@@ -17,3 +17,20 @@ def test_the_log_fits_the_screen_and_loads_nothing(browser, table, tmp_path, wid
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert page.locator(".chart .serie-1 path").bounding_box()["height"] > 50
         assert requests == [(tmp_path / "log.html").as_uri()]
+
+
+def test_a_player_unfolds_an_action_and_turns_to_a_character(browser, night, table, tmp_path):
+    table.play("session start Two\nroll d6 --by Nyx")
+    night.ask(Export(format="html", output=tmp_path / "log.html"))
+    with browser.new_page(
+        viewport={"width": 360, "height": 700}, java_script_enabled=False
+    ) as page:
+        page.goto((tmp_path / "log.html").as_uri())
+        sums = page.get_by_text("rolls 34 against 65")
+        assert not sums.is_visible()
+        page.locator("summary", has_text="Nyx hacks Lobby Door").first.click()
+        assert sums.is_visible()
+        page.get_by_role("link", name="Nyx").click()
+        assert page.locator("h1:visible").all_inner_texts() == ["Nyx"]
+        page.locator("article").get_by_role("link", name="Session 2: Two").click()
+        assert page.locator("h1:visible").all_inner_texts() == ["Test"]

@@ -172,7 +172,7 @@ def test_a_session_log_has_turning_points_and_loose_ends(table, campaign):
         round
         session end
     """)
-    log = exported(campaign, "markdown")
+    log = exported(campaign, "markdown", detail="full")
     assert "Fuse runs out." in log.partition("Turning points")[2].partition("\n#")[0]
     loose = log.partition("Loose ends")[2]
     assert (loose.count("Lockdown"), "Fuse" in loose) == (1, False)

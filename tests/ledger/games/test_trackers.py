@@ -218,4 +218,4 @@ def test_a_strict_one_refuses_to_pass_a_bound_but_decay_stops_there(table, verif
 def test_a_bar_is_full_or_empty_only_at_its_ends(table, export, value, cells, share):
     table.play(f"session start\ntrack add Fund --max 10000\ntrack up Fund {value}")
     assert f" {'█' * cells}{'░' * (20 - cells)} " in str(table.campaign.run("status Fund"))
-    assert f'<span style="width: {share}%">' in export("html")
+    assert f'<span style="width: {share}%">' in export("html", detail="full")

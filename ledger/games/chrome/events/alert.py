@@ -101,6 +101,7 @@ class RouteBarred(Event, tag="chrome.route_barred"):
     shows = ("state",)
     rule = "After a lockout, nobody can use that route for 24 hours."
     house_rule = "chrome.locked"
+    in_story = "detail"
 
     def apply(self, state: State) -> None:
         system: System = state.things[self.thing]

@@ -16,6 +16,7 @@ class DueSet(Event, tag="chrome.due_set"):
 
     shows = resets = ("due",)
     rule = "From Alert 2 up, the countermeasures act after each of the hacker's actions."
+    in_story = "detail"
 
     def apply(self, state: State) -> None:
         hacker: Hacker = state.things[self.thing]
@@ -57,6 +58,7 @@ class Traced(Event, tag="chrome.traced"):
 
     shows = ("trace", "located")
     rule = "Two hits of the Tracer locate the hacker. A Mask takes the first two."
+    in_story = "sentence"
 
     def apply(self, state: State) -> None:
         state.things[self.thing].trace = self.trace
@@ -68,6 +70,9 @@ class Traced(Event, tag="chrome.traced"):
         verb = {True: "hits", False: "misses", None: "is on"}[self.hit]
         located = f" {hacker} is located." if self.turning_point() else ""
         return f"Tracer {verb} {hacker}: trace {self.trace} of {rules.TRACE_TO_LOCATE}.{located}"
+
+    def gist(self, say: Wording) -> str:
+        return f"Tracer locates {say.name(self.thing)}." if self.turning_point() else self.tell(say)
 
     def turning_point(self) -> bool:
         return self.trace == rules.TRACE_TO_LOCATE
@@ -83,6 +88,8 @@ class Harmed(Changed):
     shielded: Literal[True] | None = None
     was: int
     to: int
+
+    in_story = "sentence"
 
     def tell(self, say: Wording) -> str:
         still = f"{self.attribute.title()} still {self.to}."

@@ -27,6 +27,7 @@ class ProgramsLoaded(Event, tag="chrome.programs_loaded"):
 
     shows = ("boon",)
     rule = "Loading takes ten minutes between runs, and restores burned programs."
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         hacker: Hacker = state.things[self.thing]
@@ -44,6 +45,7 @@ class ProgramUsed(Event, tag="chrome.program_used"):
 
     shows = ()
     rule = "A program that is not passive works once in a run."
+    in_story = "detail"
 
     def apply(self, state: State) -> None:
         hacker: Hacker = state.things[self.thing]
@@ -64,6 +66,7 @@ class ProgramBurned(Event, tag="chrome.program_burned"):
 
     shows = ("boon",)
     rule = "Biter burns a program of a hacker with no link. It does nothing until loaded again."
+    in_story = "sentence"
 
     def apply(self, state: State) -> None:
         state.things[self.thing].burned.append(self.program)

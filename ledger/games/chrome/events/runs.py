@@ -135,6 +135,12 @@ class Checked(Event, tag="chrome.checked"):
             words += f" Calamity: {self.calamity.title()} {outcome}."
         return words
 
+    def gist(self, say: Wording) -> str:
+        hacker, system = say.name(self.thing), say.name(self.system)
+        verb = {"failure": "fails to hack", "success": "hacks", "breakthrough": "breaks through"}
+        calamity = ", with a Calamity" if self.calamity else ""
+        return f"{hacker} {verb[self.result]} {system}{calamity}."
+
     def succeeded(self) -> bool:
         return self.result != "failure"
 
@@ -146,6 +152,7 @@ class LayerReached(Event, tag="chrome.layer_reached"):
 
     shows = ("layer",)
     rule = "A success passes one layer and a Breakthrough two, as far as the centre."
+    in_story = "clause"
 
     def apply(self, state: State) -> None:
         state.things[self.thing].layer = self.layer
@@ -155,6 +162,9 @@ class LayerReached(Event, tag="chrome.layer_reached"):
             return f"{say.name(self.thing)} is outside the first layer."
         name = rules.layer_name(self.layer, self.of)
         return f"{say.name(self.thing)} is in layer {self.layer} of {self.of} ({name})."
+
+    def gist(self, say: Wording) -> str:
+        return f", reaching layer {self.layer} of {self.of}" if self.layer else ""
 
 
 class Acted(Event, tag="chrome.acted"):

@@ -30,6 +30,7 @@ class KeysGained(KeysEvent, tag="grid.keys_gained"):
     rule = "Each Net Hit of an intrusion is a Key, up to 4 by hacking."
     house_rule = "grid.keys"
     joins = True
+    in_story = "clause"
 
     def apply(self, state: State) -> None:
         runner: Runner = state.things[self.thing]
@@ -40,12 +41,19 @@ class KeysGained(KeysEvent, tag="grid.keys_gained"):
     def tell(self, say: Wording) -> str:
         return f"{self._holding(say)}."
 
+    def gist(self, say: Wording) -> str:
+        return f", gaining {KEY_NAMES[self.keys]} access"
+
 
 class KeysCapped(KeysEvent, tag="grid.keys_capped"):
     joins = True
+    in_story = "clause"
 
     def tell(self, say: Wording) -> str:
         return f"Still {self._holding(say)}: hacking gives no more."
+
+    def gist(self, say: Wording) -> str:
+        return ", but gains no more access"
 
 
 class KeysSet(KeysEvent, tag="grid.keys_set"):
@@ -139,6 +147,9 @@ class Detected(Event, tag="grid.detected"):
     def tell(self, say: Wording) -> str:
         name = say.name(self.thing)
         return f"The Watch detects {name}: Heat {self.heat} is past {self.threshold}."
+
+    def gist(self, say: Wording) -> str:
+        return f"The Watch detects {say.name(self.thing)}, at Heat {self.heat}."
 
     def turning_point(self) -> bool:
         return True

@@ -16,6 +16,7 @@ class NetworkSet(Event, tag="grid.network_set"):
 
     shows = ()
     rule = "Keys on a personal network open its devices."
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         device: Device = state.things[self.thing]
@@ -31,6 +32,7 @@ class StorageEvent(Event):
     script: Id
 
     shows = ()
+    in_story = "setup"
 
     def is_own(self, public: Container[int]) -> bool:
         return self.script in public
@@ -60,6 +62,7 @@ class RamEvent(Event):
 
     shows = ("ram-used",)
     rule = "A Script takes up RAM only while it runs."
+    in_story = "setup"
 
     def _sentence(self, verb: str, say: Wording) -> str:
         where = f"{say.name(self.script)} {verb} on {say.name(self.thing)}"
@@ -106,6 +109,7 @@ class ScriptResolved(Event, tag="grid.script_resolved"):
     rule = "A Script works on a successful Coding test. An Aggressive one also needs a Net Hit."
     house_rule = "grid.zero-net-hits"
     joins = True
+    in_story = "clause"
 
     def tell(self, say: Wording) -> str:
         if not self.worked:
@@ -113,6 +117,9 @@ class ScriptResolved(Event, tag="grid.script_resolved"):
         return f"{say.name(self.script)} takes effect" + (
             f": {self.effect}" if self.effect else "."
         )
+
+    def gist(self, say: Wording) -> str:
+        return f": {self.effect}" if self.worked and self.effect else ""
 
 
 class EffectEvent(Event):
@@ -149,6 +156,7 @@ class DeviceRebooted(Event, tag="grid.device_rebooted"):
     shows = ()
     rule = "A device that reboots sheds all hacked Keys and hostile effects."
     joins = True
+    in_story = "detail"
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} reboots."
@@ -189,6 +197,9 @@ class HealthChanged(Changed, tag="grid.health_changed"):
             return f"{say.name(self.thing)}'s Health stays at {self.to} of {self.of}."
         health = f"Health {self.was} → {self.to} of {self.of}"
         return f"{say.name(self.thing)}{verb}: {health}, {self.state.title()}."
+
+    def gist(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} is bricked." if self.turning_point() else self.tell(say)
 
     def turning_point(self) -> bool:
         return self.was > self.to == 0

@@ -21,6 +21,7 @@ _REBOOTS: dict[RebootCause, str] = {
 class IntrusionBegan(Event, tag="grid.intrusion_began"):
     shows = ()
     opens_run = True
+    in_story = "detail"
 
     def apply(self, state: State) -> None:
         runner: Runner = state.things[self.thing]
@@ -35,6 +36,7 @@ class Connected(Event, tag="grid.connected"):
 
     shows = resets = _LINK
     rule = "Reconnecting gives up a purge."
+    in_story = "detail"
 
     def apply(self, state: State) -> None:
         runner: Runner = state.things[self.thing]
@@ -89,6 +91,9 @@ class PurgeStarted(Event, tag="grid.purge_started"):
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} is purging until {say.clock(self.ends)}."
 
+    def gist(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} starts a purge."
+
 
 class PurgeFinished(Timed, tag="grid.purge_finished"):
     was: int
@@ -97,6 +102,7 @@ class PurgeFinished(Timed, tag="grid.purge_finished"):
     shows = ("heat", *_LINK)
     rule = "A finished purge clears Heat. It undoes no detection."
     house_rule = "grid.purge"
+    in_story = "sentence"
 
     def apply(self, state: State) -> None:
         runner: Runner = state.things[self.thing]
@@ -106,6 +112,9 @@ class PurgeFinished(Timed, tag="grid.purge_finished"):
     def tell(self, say: Wording) -> str:
         name = say.name(self.thing)
         return f"{say.clock(self.at)}: {name}'s purge finishes. Heat {self.was} → {self.to}."
+
+    def gist(self, say: Wording) -> str:
+        return f"{say.name(self.thing)}'s purge finishes (Heat {self.was} → {self.to})."
 
     def starts_afresh(self) -> Collection[str]:
         return _LINK if self.to else self.shows

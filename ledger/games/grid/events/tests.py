@@ -12,6 +12,7 @@ Role = Literal["aggression", "bonus", "hot", "cold", "firewall", "defense"]
 OWN_SCRIPT = "Script"
 OTHER_SCRIPTS = "running Scripts"
 """Modifiers that come from the Script in use, and from running or lasting ones."""
+_PLAIN_VERBS = {"uses": "use", "defends": "defend", "hacks": "hack"}
 
 
 def option_of(role: Role) -> str:
@@ -22,6 +23,7 @@ class Permitted(Event, tag="grid.permitted"):
     shows = ()
     rule = "An authorized test has no Aggression die, and draws no Heat."
     own = True
+    in_story = "detail"
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} is authorized."
@@ -58,6 +60,16 @@ class Tested(Event, tag="grid.tested"):
         sums = f"rolls {self.roll} against {self.target}{parts}"
         return f"{who} {self._attempt(say)} and {sums}: {result}."
 
+    def gist(self, say: Wording) -> str:
+        attempt = self._attempt(say)
+        if self.device is None:
+            attempt += ": a failure" if self.hits is None else ": a success"
+        elif self.hits is None:
+            verb, _, rest = attempt.partition(" ")
+            attempt = f"fails to {_PLAIN_VERBS[verb]} {rest}"
+        complication = ", with a Complication" if self.complication else ""
+        return f"{say.name(self.thing)} {attempt}{complication}."
+
     def _attempt(self, say: Wording) -> str:
         if self.device is None:
             return f"searches with {self.action.title()}"
@@ -93,6 +105,7 @@ class BonusRolled(Event, tag="grid.bonus_rolled"):
     shows = ()
     rule = "A Bonus Die gives (face - 1) // 2 Hits. Hot dice count on a success, Cold dice always."
     joins = True
+    in_story = "detail"
 
     def tell(self, say: Wording) -> str:
         source = self.role.title() if self.script is None else say.name(self.script)
@@ -117,6 +130,7 @@ class HitsNetted(Event, tag="grid.hits_netted"):
 
     shows = ()
     rule = "Net Hits are the attacker's Hits less the defender's, the Firewall's and the Scripts'."
+    in_story = "clause"
 
     def tell(self, say: Wording) -> str:
         net = count(self.net, "Net Hit") if self.net else "nothing gets through"
@@ -124,6 +138,9 @@ class HitsNetted(Event, tag="grid.hits_netted"):
             return f"{net}."
         flat = f" ({self.flat} flat, from Scripts)" if self.flat else ""
         return f"Attack {self.attack}, defense {self.defense}{flat}: {net}."
+
+    def gist(self, say: Wording) -> str:
+        return "" if self.net else ", but nothing gets through"
 
     def tell_outcome(self) -> str:
         return "" if self.net else "The defense holds: nothing gets through."

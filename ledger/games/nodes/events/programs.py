@@ -22,6 +22,7 @@ class NodeDefined(Event, tag="nodes.node_defined"):
 
     shows = ("nodes",)
     rule = "A program is a graph of nodes. A node that follows no other is an entrance."
+    in_story = "setup"
 
     def apply(self, state: State) -> None:
         program: Program = state.things[self.thing]

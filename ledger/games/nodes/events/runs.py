@@ -35,6 +35,9 @@ class RunBegan(Event, tag="nodes.run_began"):
         entered = f"{say.name(self.thing)} enters {say.name(self.program)}"
         return f"{entered}: Suspicion {self.suspicion}, Alert {self.alert}."
 
+    def gist(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} enters {say.name(self.program)}."
+
 
 class CaptureRolled(Event, tag="nodes.capture_rolled"):
     program: Id
@@ -53,6 +56,9 @@ class CaptureRolled(Event, tag="nodes.capture_rolled"):
         result = f"{'meets' if self.met else 'misses'} Vigilance {self.vigilance}"
         return f"{say.name(self.thing)} tries {self.name}: {sums} {result}."
 
+    def gist(self, say: Wording) -> str:
+        return f"{say.name(self.thing)} {'cracks' if self.met else 'fumbles at'} {self.name}."
+
     def succeeded(self) -> bool:
         return self.met
 
@@ -67,6 +73,7 @@ class NodeCaptured(Event, tag="nodes.node_captured"):
     rule = "A hidden runner captures a node on any roll. A hunted one must meet its Vigilance."
     house_rule = "nodes.critical"
     joins = True
+    in_story = "clause"
 
     def apply(self, state: State) -> None:
         runner: Runner = state.things[self.thing]
@@ -75,6 +82,9 @@ class NodeCaptured(Event, tag="nodes.node_captured"):
 
     def tell(self, say: Wording) -> str:
         return f"{self.name} is captured."
+
+    def gist(self, say: Wording) -> str:
+        return " and captures it"
 
 
 class EffectMet(Event, tag="nodes.effect_met"):

@@ -43,6 +43,12 @@ class WoundsChanged(TrackChanged, tag="slice.wounds_changed"):
         causes = {"droid": "Droid countermeasures: ", "feedback": "Feedback shock: ", None: ""}
         return causes[self.cause] + super().tell(say)
 
+    def gist(self, say: Wording) -> str:
+        cause = {"droid": "Droid countermeasures wound", "feedback": "Feedback shock wounds"}
+        if not self.cause:
+            return self.tell(say)
+        return f"{cause[self.cause]} {say.name(self.thing)} (Wounds {self.was} → {self.to})."
+
     def turning_point(self) -> bool:
         return self.cause is not None
 

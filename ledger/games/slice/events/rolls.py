@@ -9,6 +9,13 @@ from ledger.kit.state import State
 from ledger.kit.wording import Wording, count, show_faces, show_modifiers
 
 Action = Literal["try", "step", "stay", "vigor"]
+_STEP_VERBS = {
+    1: ("gets in", "get in"),
+    2: ("evades security", "evade security"),
+    3: ("locates the data", "locate the data"),
+    4: ("accesses the data", "access the data"),
+    5: ("covers their tracks", "cover their tracks"),
+}
 
 
 def show_step(step: int) -> str:
@@ -25,6 +32,7 @@ class CardDrawn(Event, tag="slice.card_drawn"):
     shows = ("card", "step")
     resets = ("card",)
     rule = "Each step has a card. A Club is -2 with a complication. A Joker is +2, and reshuffles."
+    in_story = "detail"
 
     def apply(self, state: State) -> None:
         slicer: Slicer = state.things[self.thing]
@@ -54,6 +62,7 @@ class HostFaced(Event, tag="slice.host_faced"):
 
     shows = ("alert",)
     rule = "A host's security and its alert count against every Hacking roll on it."
+    in_story = "detail"
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)}: {self.security} security, {rules.ALERT_NAMES[self.alert]}."
@@ -85,6 +94,18 @@ class Rolled(Event, tag="slice.rolled"):
         second = wild and f", {'then d6' if self.extra else 'Wild Die'} {wild}"
         sums = f"d{self.sides} {trait}{second}, total {self.total}{modifiers}"
         return f"{say.name(self.thing)} {self._attempt(say)}: {sums}. {self._result()}."
+
+    def gist(self, say: Wording) -> str:
+        name = say.name(self.thing)
+        if not self.step:
+            return f"{name} {self._attempt(say)}: a{self._result()[1:]}."
+        does, to_do = _STEP_VERBS[self.step]
+        if self.succeeded():
+            raises = {1: "", 2: ", with a raise"}.get(
+                self.degree, f", with {self.degree - 1} raises"
+            )
+            return f"{name} {does}{raises}."
+        return f"{name} fails {'critically ' if self.turning_point() else ''}to {to_do}."
 
     def _attempt(self, say: Wording) -> str:
         if self.step:

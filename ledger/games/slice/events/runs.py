@@ -99,6 +99,7 @@ class ConnectionChanged(Event, tag="slice.connection_changed"):
     shows = ("connected",)
     rule = "A slicer is connected until they disconnect, are kicked off or are incapacitated."
     own = True
+    in_story = "sentence"
 
     def apply(self, state: State) -> None:
         state.things[self.thing].connected = self.change == "back"
@@ -117,6 +118,7 @@ class AlertChanged(Changed, tag="slice.alert_changed"):
         "Failing steps 1 to 4 on a Club, or a change while staying in, raises the alert. It lasts "
         "until the GM resets it."
     )
+    in_story = "sentence"
 
     def tell(self, say: Wording) -> str:
         if self.to == "none":

@@ -4,6 +4,7 @@ import pytest
 
 from heatledger import Export, Stats
 from projections.reports.chronicle import chapters
+from projections.values import Scope
 from tests.support.table import fresh_table
 
 
@@ -64,9 +65,9 @@ def test_a_check_neither_counts_for_a_run_nor_takes_it_up_again(table):
         {check}
     """)
     with table.campaign.reading():
-        (chapter,) = chapters(table.campaign.view())
+        (chapter,) = chapters(table.campaign.view(), Scope(full=True))
     run, after = chapter.sections[-2:]
-    assert (run.runners, run.attempts, after.runners) == (["Nyx"], 1, [])
+    assert (run.runners, run.results, after.runners) == (["Nyx"], {"Nyx": [True]}, [])
     assert [each.entries[-1].lines[0][:9] for each in (run, after)] == ["Nyx rolls"] * 2
 
 
