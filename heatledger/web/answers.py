@@ -4,6 +4,7 @@ from typing import cast
 
 from heatledger.app.campaign import Campaign
 from heatledger.app.execute import execute
+from heatledger.app.queries.recap import Recap
 from heatledger.app.queries.search import Search
 from heatledger.app.receipt import Reply
 from heatledger.app.retcon_preview import PreviewRetcon
@@ -41,6 +42,8 @@ def sheet_of(campaign: Campaign, reply: Reply, changed: str = "") -> str:
         )
     if isinstance(request, ShowMap):
         return render("sheets/map", picture=picture_of(answer), acts=request.at is None)
+    if isinstance(request, Recap):
+        return render("sheets/recap", recap=answer)
     if isinstance(answer, Odds):
         return render("sheets/odds", odds=answer)
     if isinstance(answer, Explanation):

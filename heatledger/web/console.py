@@ -177,7 +177,8 @@ class Console:
 
     def _download(self, params: Params) -> Response:
         format, session = params.get("format", ""), params.get("session", "")
-        return download(self._campaign, format, session, params.get("gm", ""))
+        detail = params.get("detail", "story")
+        return download(self._campaign, format, session, params.get("gm", ""), detail)
 
     def _withdraw(self, sent: Sent) -> Response:
         """Answers with the GM's path, which may now be another."""

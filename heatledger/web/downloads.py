@@ -20,9 +20,9 @@ from ledger.kit.requests import Need
 _DOWNLOADS = Caller("downloads", Need.FILES)
 
 
-def download(campaign: Campaign, format: str, session: str, secrets: str) -> Response:
+def download(campaign: Campaign, format: str, session: str, secrets: str, detail: str) -> Response:
     options = {"format": format, "session": session or None, "gm": secrets or False}
-    export = Export.model_validate(options)
+    export = Export.model_validate(options | {"detail": detail})
     kind, gm = format_called(export.format), export.gm
     if kind.gm_only and not gm:
         raise Refused(

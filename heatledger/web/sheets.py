@@ -7,6 +7,7 @@ from exports import format_called, format_names
 from exports.shared.charts import figure
 from heatledger.app.campaign import Campaign
 from heatledger.app.queries.log import Log
+from heatledger.app.queries.recap import Recap
 from heatledger.app.queries.search import Search
 from heatledger.app.queries.why import Why
 from heatledger.app.session_option import chosen
@@ -76,6 +77,10 @@ def why(campaign: Campaign, params: Params) -> str:
     return answer_sheet(campaign, Why.model_validate(_given(params)))
 
 
+def recap(campaign: Campaign, params: Params) -> str:
+    return answer_sheet(campaign, Recap())
+
+
 def charts(campaign: Campaign, params: Params) -> str:
     """Of the session under way, unless `params` names another or, with an empty one, none."""
     view = campaign.view(params.get("at") or None)
@@ -105,5 +110,6 @@ def exports(campaign: Campaign, params: Params) -> str:
 
 
 SHEETS: dict[str, Callable[[Campaign, Params], str]] = {
-    sheet.__name__: sheet for sheet in (search, thing, entry, log, why, charts, rules, exports)
+    sheet.__name__: sheet
+    for sheet in (search, thing, entry, log, why, recap, charts, rules, exports)
 }

@@ -40,7 +40,7 @@ def test_a_family_lists_its_commands():
 def test_the_first_screen_lists_every_command_once_in_its_section():
     text = help_of()
     sections = text[text.index("\nStart:") :]
-    assert sorted(re.findall(r"(?m)^  (\w+)  ", sections)) == catalog.verbs
+    assert sorted(re.findall(r"(?m)^  ([\w-]+)  ", sections)) == catalog.verbs
     assert re.search(r"\nGames:\n(  .*\n)*  grid  ", sections)
     assert max(map(len, text.splitlines())) <= 80
 

@@ -174,6 +174,13 @@ def test_every_export_downloads_and_holds_secrets_only_when_asked(served, table,
     assert b"xyzzy" not in download(gm="0")
 
 
+def test_a_download_is_the_story_unless_all_is_asked_for(served, nyx):
+    def download(**options):
+        return served.gm.get("download", params={"format": "markdown", "gm": "on", **options}).text
+
+    assert "New Grid runner" in download(detail="full") and "New Grid runner" not in download()
+
+
 def test_users_text_stays_text_on_every_page(served, table):
     name = "<i x='\"'>&"
     quoted = '"' + name.replace('"', '""') + '"'

@@ -1,6 +1,7 @@
 """The exported HTML log, in a real browser."""
 
 import pytest
+from playwright.sync_api import expect
 
 from heatledger.app.jobs.export import Export
 
@@ -34,3 +35,12 @@ def test_a_player_unfolds_an_action_and_turns_to_a_character(browser, night, tab
         assert page.locator("h1:visible").all_inner_texts() == ["Nyx"]
         page.locator("article").get_by_role("link", name="Session 2: Two").click()
         assert page.locator("h1:visible").all_inner_texts() == ["Test"]
+
+
+def test_the_console_offers_the_recap_when_a_session_starts(night, console):
+    gm = console()
+    gm.press("Start session")
+    gm.record()
+    gm.press("Read the recap")
+    expect(gm.sheet).to_contain_text("Rain on the skybridge.")
+    assert "sold them out" not in gm.sheet.inner_text()
