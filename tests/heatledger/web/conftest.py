@@ -35,28 +35,48 @@ def browser():
         (pytest.fail if wanted else pytest.skip)("Chromium is not on PATH.")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="package")
+def idle_pages():
+    """Opening a window costs more than most tests do, so they are used again."""
+    return []
 
 
 @pytest.fixture
-def visit(browser, served):
+def visit(browser, idle_pages, served):
     """Opens a page. A script error or a breach of the content policy fails the test."""
-    faults, pages = [], []
+    faults, pages, listeners = [], [], {}
+    listeners["pageerror"] = lambda error: faults.append(error)
+    listeners["console"] = lambda said: "Policy" in said.text and faults.append(said.text)
 
-    def visit(link, width=1440, prepare=None):
-        page = browser.new_page(viewport={"width": width, "height": 900})
+    def visit(link, width=1100, prepare=None):
+        """What `prepare` does to a page cannot be undone, so that page is its own."""
+        is_new = prepare or not idle_pages
+        page = browser.new_page(reduced_motion="reduce") if is_new else idle_pages.pop()
+        pages.append((page, prepare))
+        page.set_viewport_size({"width": width, "height": 700})
         page.set_default_timeout(PATIENCE)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
+        for event, listener in listeners.items():
+            page.on(event, listener)
         if prepare:
             prepare(page)
         page.goto(link)
-        pages.append(page)
         return page
 
     yield visit
-    for page in pages:
-        page.close()
+    for page, was_prepared in pages:
+        if was_prepared:
+            page.close()
+            continue
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+        page.unroute_all(behavior="ignoreErrors")
+        # A page of the same site keeps the browser's process for it.
+        page.goto(f"{served.origin}/static/icon.svg")
+        page.evaluate("sessionStorage.clear()")
+        idle_pages.append(page)
     assert not faults
 
 
