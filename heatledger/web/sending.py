@@ -100,7 +100,7 @@ class _Press:
         if self.changed and isinstance(request, Retcon):
             return request.model_copy(update={"apply": False})
         if self.changed:
-            raise Refused(f"{self.changed}\n{expansion.question}".strip(), code="stale")
+            raise Refused(f"{self.changed}\n{self.remark}".strip(), code="stale")
         if expansion.question and not sent.sure:
             raise Refused(expansion.question, code="guess")
         return request

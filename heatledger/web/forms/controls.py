@@ -125,11 +125,11 @@ def _as_entered(param: Param, value: Any) -> list[str]:
         return [", ".join(dice), *faces]
     if is_boxed(param) or _is_ticked(param):
         return words
-    return [", ".join(map(_as_item, words))]
+    return [", ".join(_as_item(param, word) for word in words)]
 
 
-def _as_item(word: str) -> str:
-    return word if _items(word) == [word] else '"' + word.replace('"', '""') + '"'
+def _as_item(param: Param, word: str) -> str:
+    return word if _items(param, word) == [word] else '"' + word.replace('"', '""') + '"'
 
 
 def _shown(param: Param, value: Any) -> str:
@@ -165,7 +165,7 @@ def _value(param: Param, texts: list[str]) -> Any:
     if param.is_flag:
         return texts[0].lower() not in ("0", "false", "no", "off")
     if declares_dice(param):
-        dice, faces = _items(texts[0]), iter(texts[1:])
+        dice, faces = _items(param, texts[0]), iter(texts[1:])
         return [f"{die}={face}" if (face := next(faces, "")) else die for die in dice]
     if is_boxed(param):
         return _faces(param, texts)
@@ -180,7 +180,7 @@ def _value(param: Param, texts: list[str]) -> Any:
     if declared.rest:
         return split(texts[0])
     if declared.many and not _is_ticked(param):
-        return _items(texts[0], keyed="=" in param.metavar)
+        return _items(param, texts[0])
     return texts if declared.many else texts[0]
 
 
@@ -195,12 +195,14 @@ def _faces(param: Param, texts: list[str]) -> str | list[str]:
     return faces if param.declared.many else ",".join(faces)
 
 
-def _items(text: str, keyed: bool = False) -> list[str]:
-    """Commas part the items of a list, or else spaces do. `keyed` ones begin with KEY=."""
+def _items(param: Param, text: str) -> list[str]:
+    """Commas part the items of a list. So does each KEY=, or a space where no item can hold one."""
+    keyed = "=" in param.metavar and not declares_dice(param)
+    spaced = param.spelling.metavar in ("NAME", "TEXT")
     words = _WORD_OR_COMMA.findall(re.sub(r"\s*=\s*", "=", text) if keyed else text)
     items: list[list[str]] = [[]]
     for word in words:
-        if word == "," or ("=" in word if keyed else "," not in words):
+        if word == "," or ("=" in word if keyed else not spaced and "," not in words):
             items.append([])
         if word != ",":
             items[-1] += split(word) if re.search('["“”„]', word) else [word]

@@ -77,9 +77,7 @@ def _run_rows(hacker: Hacker, system: System, state: State) -> Iterator[Row]:
         hacker.hacking, hacker.boon(state), hacker.trial(state), hacker.bane(state)
     )
     if hacker.faces_wall(state):
-        pool += (
-            " (a Wall; --breaker takes a die off)" if hacker.has_ready("breaker") else " (a Wall)"
-        )
+        pool += " (a Wall; Breaker takes a die off)" if hacker.has_ready("breaker") else " (a Wall)"
     yield Row("Next check", pool, ("trial", "boon", "bane"), about, watch=True)
 
 

@@ -227,6 +227,20 @@ def test_a_bad_query_gets_its_cause_in_the_pages_terms(served, address):
     assert "--" not in response.text
 
 
+def test_no_card_receipt_or_refusal_names_an_option(served, table):
+    table.play("""
+        chrome hacker Ines --hacking 2 --deck field --program breaker
+        chrome system Tower --layers 1 --wall 1
+    """)
+    receipt = served.send("chrome enter Ines Tower")
+    assert "takes a die off" in receipt.text
+    refusal = served.send(words="timer", entered={"name": ["Fuse"]})
+    assert "one of “In”, “At” and “Rounds”" in refusal.text
+    for page in (receipt, refusal, served.gm.get("thing?name=Ines"), served.screen("a die off")):
+        assert not re.findall("--[a-z]+", page.text)
+    assert "--rounds" in served.send("timer Fuse", typed=True).text
+
+
 def test_a_crowded_board_shows_what_was_lately_involved_and_finds_the_rest(served, campaign):
     campaign.batch([*(f"track add T{n}x" for n in range(CARDS + 10)), "track up T1x", "retire T2x"])
 

@@ -158,6 +158,17 @@ def test_a_list_is_read_as_people_write_one(campaign, typed):
 
 
 @pytest.mark.parametrize(
+    ("typed", "names"),
+    [("Main Door", ("Main Door",)), ('Nyx, Main Door,"A, B"', ("Nyx", "Main Door", "A, B"))],
+)
+def test_a_name_in_a_list_needs_no_quotes(campaign, typed, names):
+    entered = {"program": ["P"], "node": ["N"], "vigilance": ["1"], "threat": ["1"]}
+    with campaign.reading():
+        form = form_for("nodes node", entered | {"after": [typed]}, campaign.timeline())
+        assert form.command().after == names
+
+
+@pytest.mark.parametrize(
     ("said", "shown"),
     [
         ("Leave out --with-deck.", "Leave out “With deck”."),

@@ -8,7 +8,7 @@ AGAIN = "chrome leave Ines\nchrome enter Ines Tower\n"
 def test_breaker_takes_a_die_off_one_wall_in_a_run(table, run):
     run("--security 3 --layers 3 --wall 2 --wall 3", "breaker")
     assert "not against a Wall" in table.refused("chrome check Ines success --breaker")
-    assert "--breaker" in table.play("chrome check Ines success")
+    assert "Breaker takes a die off" in table.play("chrome check Ines success")
     assert "3 Trial Dice: a success" in table.play("chrome check Ines success --breaker")
     assert "is spent" in table.refused("chrome check Ines success --breaker")
     table.play(f"{AGAIN}chrome check Ines success\nchrome check Ines success --breaker")
