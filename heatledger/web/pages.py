@@ -1,7 +1,6 @@
 """Rendering templates."""
 
 import json
-from inspect import getdoc
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,10 +11,6 @@ from ledger.kit.requests import Request, summary
 from ledger.syntax.words import quote
 from projections.reports.odds import show_value
 from projections.values import tell_dice
-
-
-def _manual(model: type[Request]) -> str:
-    return in_page_terms(" ".join((getdoc(model) or "").split()))
 
 
 def _verb(model: type[Request]) -> str:
@@ -37,7 +32,6 @@ _templates.filters |= {
     "json": json.dumps,
     "summary": lambda model: in_page_terms(summary(model)),
     "worded": in_page_terms,
-    "manual": _manual,
     "quote": quote,
     "verb": _verb,
 }

@@ -4,21 +4,13 @@
 // sent again. The tab keeps them, so they outlive a reload and no other tab takes them.
 
 import { goTo, moment, refresh, seen } from "./board.js";
-import { parse } from "./live.js";
+import { showPresses } from "./presses.js";
 import { Problem, request } from "./requests.js";
 import { closeSheet, inSheet, isModal, openSheet, sayInSheet } from "./sheet.js";
 
 const PATIENCE = 5000;
 const PAUSE = 500;
 const TIME_TO_READ = 5000;
-const STATES = {
-  waiting: "Waiting…",
-  recorded: "Recorded",
-  answered: "Answered",
-  held: "Not recorded",
-  refused: "Refused",
-  unsure: "Not confirmed",
-};
 const OVERRULE = { past: "Record at now", stale: "Send anyway", guess: "Yes" };
 const NO_ANSWER = "No answer yet. It is sent again until there is one, and recorded once.";
 
@@ -46,7 +38,7 @@ export function send(what, { text, from, version, at = moment() }) {
   presses = presses.filter((each) => each !== failed && !(isDone(each) && Date.now() - each.settled > TIME_TO_READ));
   presses.push(press);
   origins.set(press, from);
-  if (inSheet(from)) sayInSheet(STATES.waiting);
+  if (inSheet(from)) sayInSheet("Waiting…");
   work();
 }
 
@@ -154,7 +146,7 @@ function edit(press) {
   outbox.dispatchEvent(new CustomEvent("edit", { detail: press.what }));
 }
 
-function buttonsOf(press) {
+function actionsOf(press) {
   const { state, what } = press;
   if (state === "waiting") return { [press.tried ? "Stop waiting" : "Cancel"]: giveUp };
   return {
@@ -166,42 +158,11 @@ function buttonsOf(press) {
   };
 }
 
-const element = (tag, className, textContent = "") => Object.assign(document.createElement(tag), { className, textContent });
-
-const rows = new WeakMap();
-
-// A row is made anew only when its press has changed, so that a button does not vanish under a finger.
-function rowOf(press) {
-  const look = JSON.stringify([press.state, press.problem, press.tried]);
-  if (rows.get(press)?.look === look) return rows.get(press).row;
-  const row = element("li", `press ${press.state}`);
-  const buttons = element("span", "buttons");
-  for (const [label, act] of Object.entries(buttonsOf(press))) {
-    buttons.append(Object.assign(element("button", "quiet", label), { onclick: () => act(press) }));
-  }
-  row.append(element("span", "state", STATES[press.state]), element("code", "", press.text));
-  if (press.state === "recorded") row.append(...parse(press.html).body.children);
-  const byKey = press.state === "held" && press.what.typed ? " Type y to go ahead." : "";
-  if (press.problem) row.append(element("p", "problem", press.problem + byKey));
-  row.append(buttons);
-  rows.set(press, { look, row });
-  return row;
-}
-
-function fill(list, wanted) {
-  for (const row of [...list.children]) if (!wanted.includes(row)) row.remove();
-  wanted.forEach((row, index) => {
-    if (list.children[index] === row) return;
-    list.insertBefore(row, list.children[index] ?? null);
-    list.scrollTop = row.offsetTop;
-  });
-}
-
 // In two lists, so that no receipt pushes a refusal out of sight.
 function draw() {
   const notDone = presses.filter((press) => !isDone(press));
-  fill(document.getElementById("done"), presses.filter(isDone).map(rowOf));
-  fill(document.getElementById("not-done"), notDone.map(rowOf));
+  showPresses(document.getElementById("done"), presses.filter(isDone), actionsOf);
+  showPresses(document.getElementById("not-done"), notDone, actionsOf);
   try {
     sessionStorage.setItem(key, JSON.stringify(notDone));
   } catch {
