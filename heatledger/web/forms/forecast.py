@@ -47,9 +47,11 @@ def forecast(campaign: Campaign, form: Form) -> Forecast:
         if isinstance(request, Command) and request.words not in CORRECTIONS:
             check(request, form.rolling.timeline)
     except (Refused, BadUsage) as error:
-        if form.complete:
+        is_blank = not any(map(any, form.entered.values()))
+        if form.complete and not (is_blank and isinstance(error, BadUsage)):
+            wanted = {name.rstrip("_") for name in error.fields}
             result.problem = in_page_terms("\n".join([error.cause, *error.ways_out]))
-            result.wanted = error.fields
+            result.wanted = [p.field for p in form.params if p.field.rstrip("_") in wanted]
     return result
 
 

@@ -251,6 +251,24 @@ def test_the_edit_form_has_the_things_own_options_and_records_only_changes(serve
     assert "--health" not in campaign.log(last=1)[0].command
 
 
+def test_a_retcons_form_edits_an_edit_and_gives_a_later_entry_a_face(served, nyx, table, campaign):
+    table.play("edit Turret --firewall none --shielding 1\ngrid intrude Nyx Turret -a 1 -r 5 -d 4")
+    with campaign.reading():
+        form = form_for("retcon", {"ref": ["5"]}, campaign.timeline())
+        form.prefill()
+    entered = form.entered | {"firewall": ["d8"], "retcon_reason": ["slip"]}
+    refused = served.send(words="retcon", entered=entered)
+    assert "Add “Supply” 6 firewall FACE or “Also drop” 6." in refused.text
+    preview = served.send(words="retcon", entered=entered | {"supply": ["6 firewall 3"]}).text
+    assert served.send(unescape(re.search('data-line="(.*?)"', preview)[1])).is_success
+    assert campaign.status("Turret").things[0].description.startswith("Firewall d8, Shielding 1")
+
+
+def test_a_blank_form_is_no_mistake_yet(served):
+    assert not forecast(served, "wait")["problem"]
+    assert forecast(served, "session end")["problem"].startswith("No session is open.")
+
+
 def test_the_reroll_form_has_the_entrys_dice(served, nyx, campaign):
     number = campaign.do("grid intrude Nyx Turret -a 5 -r 34 -d 11 -f 4").number
     entered = {"ref": [str(number)], "roll": ["34"], "die": ["6"], "firewall": ["4"]}

@@ -134,6 +134,31 @@ def test_both_pages_carry_on_after_a_restart_until_their_links_are_withdrawn(
     gm.recorded(lambda: gm.press("+5m"))
 
 
+def test_a_form_that_is_closed_while_it_waits_loses_nothing(console, campaign):
+    gm, held = console(), []
+    gm.page.route("**/send", lambda route: held.append(route), times=2)
+    gm.press("Wait…")
+    gm.fill(duration="soon")
+    with gm.page.expect_request("**/send"):
+        gm.press("Record")
+    expect(gm.sheet).to_contain_text("Waiting…")
+    gm.press("Close")
+    held.pop().continue_()
+    expect(gm.presses("refused")).to_contain_text("Wait: duration soon")
+    gm.press("Edit", gm.answer)
+    expect(gm.sheet.get_by_label("Duration")).to_have_value("soon")
+    gm.fill(duration="5m")
+    with gm.page.expect_request("**/send"):
+        gm.press("Record")
+    gm.press("Close")
+    gm.press("Stop waiting")
+    held[0].fetch()
+    held[0].abort()
+    gm.press("Send again", gm.presses("unsure"))
+    expect(gm.presses("recorded")).to_contain_text("Already recorded")
+    assert campaign.get("campaign", "elapsed") == 300
+
+
 def test_a_press_outlives_a_reload(console, campaign):
     gm = console()
     gm.page.route("**/send", lambda route: route.fetch(), times=1)
