@@ -129,15 +129,18 @@ def write(view: View, scope: Scope, out: TextIO) -> None:
     page = _Page(view, is_long)
     # In full, a history would repeat most of the log.
     has_pages = is_long and not (scope.full or scope.about)
-    cards = characters(view, view.span_of(scope.session).last) if has_pages else []
+    end = view.span_of(scope.session).last
+    cards = characters(view, end) if has_pages else []
     with closing(Histories({card.name for card in cards})) as histories:
 
         def gathered() -> Iterator[Chapter]:
             for number, chapter in enumerate(chapters(view, scope)):
-                histories.add(number, chapter)
+                if has_pages:
+                    histories.add(number, chapter)
                 yield chapter
 
         out.writelines(map(page.block, session_log(view, scope, gathered(), unfolds=True)))
+        cards = characters(view, end, histories.names) if has_pages else []
         cards = [card for card in cards if histories.has(card.name)]
         out.write((page.contents(cards) if is_long else "") + "</main>\n")
         for number, card in enumerate(cards):

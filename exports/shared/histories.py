@@ -8,22 +8,24 @@ from msgspec import msgpack
 from exports.shared.document import Item, Line, Text
 from exports.shared.entries import story_item
 from projections.reports.chronicle import Chapter
+from projections.reports.standing import actors_in
 
 
 class Histories:
     """They are kept in a temporary database, since only one chapter may be in memory."""
 
     def __init__(self, names: set[str]) -> None:
-        self._names, self._db = names, sqlite3.connect("")
+        self.names, self._db = names, sqlite3.connect("")
         self._db.execute("CREATE TABLE told (name, chapter, items, PRIMARY KEY (name, chapter))")
 
     def close(self) -> None:
         self._db.close()
 
     def add(self, number: int, chapter: Chapter) -> None:
+        self.names |= actors_in(chapter.entries)
         told: dict[str, list[Line]] = {}
         for entry in chapter.entries:
-            if (names := self._names.intersection(entry.about)) and not entry.void:
+            if (names := self.names.intersection(entry.about)) and not entry.void:
                 lines = story_item(entry).lines[:1]
                 for name in names:
                     told.setdefault(name, []).extend(lines)

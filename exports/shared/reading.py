@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
+from io import StringIO
 
 _MARKUP = re.compile(r"\\(.)|[*`]|~~")
 _ENDS_A_LINE = {"span", "br", "summary", "div", "li"}
@@ -21,6 +22,7 @@ class ReadItem:
 
 
 def items_in(log: str) -> list[ReadItem]:
+    log = StringIO(log, newline=None).read().replace("\N{NO-BREAK SPACE}", " ")
     if not log.lstrip().startswith("<"):
         return list(_markdown_items(log))
     page = _Page()
@@ -66,5 +68,5 @@ class _Page(HTMLParser):
     def _end_line(self, tag: str) -> None:
         if tag in _ENDS_A_LINE:
             if self._item and self._words.strip():
-                self._item.lines.append(re.sub(r"\s*\n\s*", " ", self._words.strip()))
+                self._item.lines.append(" ".join(self._words.split()))
             self._words = ""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ledger.kit.wording import sentence
 from projections.reports.chronicle import PART_ENTRIES, without_frame
 from projections.reports.runs import Section, in_sections
-from projections.reports.standing import characters, gist_of
+from projections.reports.standing import actors_in, characters, gist_of
 from projections.reports.story import belongs_in_story, in_sentences, lead_of
 from projections.values import STORY, WORDS, Card, LogEntry, Span
 from projections.view import View
@@ -64,7 +64,7 @@ def recap(view: View, session: int | None = None) -> Previously:
     story = _fitting(candidates)
     left_out = sum(each.moment.kind != "action" for each in candidates)
     left_out -= sum(moment.kind != "action" for moment in story)
-    people = [card for card in characters(view, after) if not card.retired]
+    people = [card for card in characters(view, after, actors_in(entries)) if not card.retired]
     return Previously(
         view.title,
         number,
@@ -72,7 +72,7 @@ def recap(view: View, session: int | None = None) -> Previously:
         story,
         left_out,
         characters=_listed([card for card in people if card.name in cast], people),
-        open=_open(view, after, cast),
+        open=_open(view, after, cast, {card.name for card in people}),
     )
 
 
@@ -129,9 +129,9 @@ def _fitting(candidates: list[_Candidate]) -> list[Moment]:
     return [candidates[place].moment for place in sorted(chosen)]
 
 
-def _open(view: View, after: int | None, cast: set[str]) -> list[str]:
+def _open(view: View, after: int | None, cast: set[str], told: set[str]) -> list[str]:
     kinds, cards = view.registry.things, view.status(after=after, depth="lines").things
-    cards = [c for c in cards if not kinds[c.kind].is_character and _is_open(c, view)]
+    cards = [c for c in cards if c.name not in told and _is_open(c, view)]
     cards.sort(key=lambda card: card.name not in cast)
     disputes = [each.events[0].text for each in view.open_disputes(after or view.last)]
     return [*disputes, *_listed([card for card in cards if kinds[card.kind].stays_open], cards)]

@@ -1,18 +1,22 @@
 """Where things stand, in the few words that a story has room for."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from msgspec.structs import replace
 
-from projections.values import Card, CardLine
+from projections.values import Card, CardLine, LogEntry
 from projections.view import View
 
 
-def characters(view: View, after: int | None = None) -> list[Card]:
-    """Also those who have been retired."""
-    kinds = view.registry.things
-    cards = view.cards(after, "lines")
-    return [card for card in cards if not card.void and kinds[card.kind].is_character]
+def characters(view: View, after: int | None, actors: Container[str] = ()) -> list[Card]:
+    """Also those who have been retired. `actors` count whatever their kind says."""
+    kinds, cards = view.registry.things, view.cards(after, "lines")
+    return [c for c in cards if not c.void and (kinds[c.kind].is_character or c.name in actors)]
+
+
+def actors_in(entries: Iterable[LogEntry]) -> set[str]:
+    """Of actions with a named outcome, whose game need not say which kinds are characters."""
+    return {event.thing for entry in entries for event in entry.events if event.outcome}
 
 
 def in_brief(cards: Iterable[Card], since: Iterable[Card] = ()) -> list[Card]:

@@ -1,7 +1,8 @@
 """An action in one sentence: who did what, how it came out, and what it changed."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -21,26 +22,29 @@ def in_sentences(told: Telling) -> list[Sentence]:
     """The action's sentence. Turning points and an author's words follow in their own."""
     lead, action = lead_of(told), None
     sentences: list[Sentence] = []
-    results: list[str] = []
-    said: dict[tuple[str, str], bool] = {}
+    results: dict[str, str] = {}
+    last_to_move: dict[tuple[str, str], LogEvent | None] = {}
     for event in _own_events(told):
         is_told = bool(event.gist) and (event is lead or _is_sentence(event))
         if action is not None and event.in_story == "clause" and not is_told:
             sentences[action] = _extended(sentences[action], event.gist)
-        elif action is not None and is_told and _is_result(event):
-            results.append(f", and {event.gist.removesuffix('.')}")
+        elif lead and action is not None and is_told and _is_result(event, lead):
+            results[event.gist.removesuffix(".")] = event.thing
         elif is_told:
             is_deed = event is lead and event.thing != "campaign" and not event.turning_point
             action = len(sentences) if is_deed else action
             sentences.append(Sentence(sentence(event.gist), event.turning_point))
-        said.update(((event.thing, field), is_told) for field in event.fields)
-    changes = _unsaid(told, said) if isinstance(told, LogEntry) else []
+        last_to_move |= {(event.thing, field): event if is_told else None for field in event.fields}
+    changes = _unsaid(told, last_to_move) if isinstance(told, LogEntry) else []
     if lead and action is not None:
         moved = f" ({_changes(changes, lead.thing)})" if changes else ""
-        sentences[action] = _extended(sentences[action], moved + "".join(results))
+        and_then = "".join(f", {'and ' * (n == len(results))}{r}" for n, r in enumerate(results, 1))
+        is_all_theirs = {*results.values()} <= {lead.thing}
+        rest = and_then + moved if is_all_theirs else moved + and_then
+        sentences[action] = _extended(sentences[action], rest)
     elif changes:
         sentences.append(Sentence(f"{_changes(changes, None)}."))
-    return sentences
+    return list(dict.fromkeys(sentences))
 
 
 def belongs_in_story(entry: LogEntry, is_preparation: bool = False) -> bool:
@@ -63,22 +67,23 @@ def _is_setup(told: Telling) -> bool:
 def lead_of(told: Telling) -> LogEvent | None:
     """The event that says who did what."""
     events = [event for event in _own_events(told) if event.gist]
-    leading = (
-        event
-        for place, event in enumerate(events)
-        if _is_sentence(event) or not (place or event.in_story or event.follows)
-    )
-    details = (e for e in events if e.in_story in ("", "detail") and not e.follows)
-    return next(leading, None) or next(details, None)
+    own = [event for event in events if not event.follows]
+    leading = (e for e in own if _is_sentence(e) or (e is own[0] and not e.in_story))
+    details = (e for e in own if e.in_story in ("", "detail"))
+    return next(chain(leading, details, filter(_is_sentence, events)), None)
 
 
-def _unsaid(entry: LogEntry, said: Mapping[tuple[str, str], bool]) -> list[FieldChange]:
-    """`said` is whether the last event to move a field has a sentence."""
+def _unsaid(entry: LogEntry, told: Mapping[tuple[str, str], LogEvent | None]) -> list[FieldChange]:
+    """`told` has the last event to move each field, if that has a sentence."""
     states = {(e.thing, field) for e in entry.events if e.turning_point for field in e.fields}
 
     def is_said(change: FieldChange) -> bool:
-        key = change.thing, change.field
-        return said.get(key, False) or (key in states and isinstance(change.after, str))
+        event = told.get(key := (change.thing, change.field))
+        if not isinstance(change.after, int):
+            return event is not None or key in states
+        return event is not None and bool(
+            event.run or event.turning_point or re.search(rf"\s{change.after}\b", event.gist)
+        )
 
     return [change for change in entry.changes if change in entry.bare or not is_said(change)]
 
@@ -99,10 +104,11 @@ def _is_sentence(event: LogEvent) -> bool:
     return event.succeeded is not None or event.run is not None or not event.fields
 
 
-def _is_result(event: LogEvent) -> bool:
-    """One that can join the action's sentence. Only a name keeps its capital in the middle."""
-    is_plain = event.succeeded is None and not (event.follows or event.turning_point)
-    return is_plain and bool(event.fields) and event.gist.startswith(event.thing)
+def _is_result(event: LogEvent, lead: LogEvent) -> bool:
+    """One that can join the action's sentence: an author's own may not begin with a name, and
+    nothing can follow the free text after a colon."""
+    is_named = (event.in_story == "sentence" and bool(event.fields)) or event.succeeded is not None
+    return is_named and not (event.follows or event.turning_point or ": " in lead.gist)
 
 
 def _extended(before: Sentence, words: str) -> Sentence:

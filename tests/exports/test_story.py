@@ -57,6 +57,19 @@ def test_an_action_is_one_sentence(demo, line):
     assert f"\n- {line}\n" in demo("markdown")
 
 
+def test_countermeasures_that_act_together_share_a_sentence(table, export):
+    table.play("""
+        chrome hacker Vex --hacking 2 --deck field --link neural
+        chrome system Fort --security 3 --layers 2 --tracer --biter
+        chrome enter Vex Fort
+        chrome check Vex failure
+        chrome check Vex failure
+        chrome counter Vex --trace hit
+    """)
+    line = "- Tracer hits Vex, and Biter strikes Vex (Trace 0 → 1, Strain 0 → 4).\n"
+    assert line in export("markdown")
+
+
 def test_disputes_and_rulings_stay(demo):
     said = "Disputed: That d12.*\n  Corrected: the d12 was misread.*\n  Ruling: Two players"
     assert re.search(rf"“Nyx hacks Vault.*\n  {said}", demo("markdown", session=3))
@@ -79,6 +92,7 @@ def test_a_game_that_declares_nothing_reads_well():
         events=[
             event("Ana", "Ana picks the lock.", ["nerve"]),
             event("Ana", "She rolls 5, 1.", in_story="detail"),
+            event("Ana", ": close", outcome="close", in_story="clause"),
             event("Ana", "A guard shouts"),
             event("Crows", "Heat 1 → 2.", ["heat"]),
             event("Crows", "Heat 2 → 4.", ["heat"]),
@@ -87,7 +101,7 @@ def test_a_game_that_declares_nothing_reads_well():
         changes=[FieldChange("Crows", "heat", None, 1, 4), FieldChange("Ana", "nerve", None, 3, 2)],
     )
     assert [each.text for each in in_sentences(entry)] == [
-        "Ana picks the lock (Nerve 3 → 2; Crows's Heat 1 → 4).",
+        "Ana picks the lock: close (Nerve 3 → 2; Crows's Heat 1 → 4).",
         "A guard shouts.",
     ]
 

@@ -152,6 +152,13 @@ def test_tables_carry_the_draws(table, campaign, export):
     ]
 
 
+@pytest.mark.parametrize(("old", "new"), [("\n", "\r"), (" (draw", "\N{NO-BREAK SPACE}(draw")])
+def test_an_editors_spacing_is_no_fault(campaign, log, check, old, new):
+    night(campaign, "roll d20")
+    verdict = check(log().replace(old, new))
+    assert (verdict.checked, verdict.faults) == (1, [])
+
+
 def test_an_open_session_proves_nothing_yet(campaign, log, check):
     campaign.do("session start")
     campaign.do("roll d20")

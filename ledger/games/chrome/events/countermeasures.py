@@ -72,7 +72,10 @@ class Traced(Event, tag="chrome.traced"):
         return f"Tracer {verb} {hacker}: trace {self.trace} of {rules.TRACE_TO_LOCATE}.{located}"
 
     def gist(self, say: Wording) -> str:
-        return f"Tracer locates {say.name(self.thing)}." if self.turning_point() else self.tell(say)
+        if self.masked or self.hit is None:
+            return self.tell(say)
+        verb = "locates" if self.turning_point() else "hits" if self.hit else "misses"
+        return f"Tracer {verb} {say.name(self.thing)}."
 
     def turning_point(self) -> bool:
         return self.trace == rules.TRACE_TO_LOCATE
@@ -98,6 +101,9 @@ class Harmed(Changed):
             return shift
         shield = " through the Shield" if self.shielded else ""
         return f"{self.source.title()} strikes {say.name(self.thing)}{shield}: {shift}"
+
+    def gist(self, say: Wording) -> str:
+        return f"{self.source.title()} strikes {say.name(self.thing)}." if self.source else ""
 
     def starts_afresh(self) -> Collection[str]:
         return () if self.source else self.shows

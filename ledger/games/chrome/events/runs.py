@@ -87,6 +87,7 @@ class LockoutSet(Event, tag="chrome.lockout_set"):
 
     shows = resets = ("lockout",)
     rule = "A hacker in the Core can lock everyone else out, for the rest of the run."
+    in_story = "sentence"
 
     def apply(self, state: State) -> None:
         state.things[self.thing].lockout = self.lockout
