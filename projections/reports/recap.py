@@ -14,11 +14,11 @@ from projections.reports.story import belongs_in_story, in_sentences, lead_of
 from projections.values import STORY, WORDS, Card, LogEntry, Span
 from projections.view import View
 
-_WITHOUT_CHANGES = replace(STORY, fields=frozenset())
 _WORDS_OF_STORY = 100
 _WORDS_OF_A_LIST = 35
 """That comes to about a minute. A list runs over for those who took part, threads and disputes."""
 _WORDS_OF_A_NOTE = 40
+_LINES_OF_A_CARD = 3
 _SENTENCE_ENDS = tuple(".!?…。")
 
 
@@ -56,7 +56,7 @@ def recap(view: View, session: int | None = None) -> Previously:
     after = span.last if session else None
     first = view.entry(span.first, WORDS) if number else None
     title = first.events[0].own_words or None if first and first.events else None
-    told = map(without_frame, view.log(replace(span, latest=PART_ENTRIES), _WITHOUT_CHANGES))
+    told = map(without_frame, view.log(replace(span, latest=PART_ENTRIES), STORY))
     entries = [e for e in told if e.lines and not (e.void or e.subject) and belongs_in_story(e)]
     cast = {name for entry in entries for name in entry.about}
     start = entries[0].elapsed if entries else 0
@@ -64,7 +64,9 @@ def recap(view: View, session: int | None = None) -> Previously:
     story = _fitting(candidates)
     left_out = sum(each.moment.kind != "action" for each in candidates)
     left_out -= sum(moment.kind != "action" for moment in story)
-    people = [card for card in characters(view, after, actors_in(entries)) if not card.retired]
+    moved = {(change.thing, change.field) for entry in entries for change in entry.changes}
+    everyone = characters(view, after, actors_in(entries))
+    people = [_foremost(card, moved) for card in everyone if not card.retired]
     return Previously(
         view.title,
         number,
@@ -87,7 +89,7 @@ def _candidates(sections: list[Section]) -> Iterator[_Candidate]:
             if entry.is_narration:
                 yield _Candidate(2, Moment("narration", _shortened(entry.lines[0])))
                 continue
-            sentences = in_sentences(entry)
+            sentences = in_sentences(replace(entry, changes=[]))
             for text, is_turning in sentences:
                 if is_turning:
                     yield _Candidate(1, Moment("turning point", text))
@@ -99,7 +101,10 @@ def _candidates(sections: list[Section]) -> Iterator[_Candidate]:
 
 def _is_deed(entry: LogEntry) -> bool:
     lead = lead_of(entry)
-    return lead is not None and lead.in_story != "detail" and lead.thing != "campaign"
+    is_plain_roll = entry.command == "roll"  # all that it has to tell is a sum
+    return (
+        bool(lead and lead.in_story != "detail" and lead.thing != "campaign") and not is_plain_roll
+    )
 
 
 def _shortened(text: str) -> str:
@@ -127,6 +132,13 @@ def _fitting(candidates: list[_Candidate]) -> list[Moment]:
             chosen.add(place)
             room -= size
     return [candidates[place].moment for place in sorted(chosen)]
+
+
+def _foremost(card: Card, moved: set[tuple[str, str]]) -> Card:
+    """Nobody wants a whole character sheet read out."""
+    lines = [line for line in card.lines if line.gist]
+    ranked = sorted(lines, key=lambda e: (not e.loose_end, (card.name, e.field) not in moved))
+    return replace(card, lines=[line for line in lines if line in ranked[:_LINES_OF_A_CARD]])
 
 
 def _open(view: View, after: int | None, cast: set[str], told: set[str]) -> list[str]:

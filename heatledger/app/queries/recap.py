@@ -41,7 +41,7 @@ class Recap(Query["Previously"]):
                 "dim",
             )
         yield "\nThe GM's copy: it holds secrets." if self.gm else "", "magenta"
-        yield "\n" if answer.story else "\n\nNothing has happened yet.", ""
+        yield "\n" if answer.story else "\n\nThere is nothing to tell yet.", ""
         for moment in answer.story:
             yield (
                 f"\n{moment.text}",

@@ -43,7 +43,7 @@ def faults(check, text, *kept):
     return check(text, *kept).faults
 
 
-def test_an_honest_log_of_random_play_is_sound(campaign, log, check):
+def test_an_honest_log_of_random_play_is_sound(campaign, export, check):
     rng = random.Random(3)
     campaign.batch(moves.setup(["A"]))
     corrections = ["undo", "redo", "reroll", "reroll", "session renew", "session salt late"]
@@ -56,8 +56,9 @@ def test_an_honest_log_of_random_play_is_sound(campaign, log, check):
                 campaign.do(rng.choice([*corrections, hide]) if rng.random() < 0.3 else line)
         with suppress(Refused):
             campaign.do("session end")
-    whole, first = check(log()), check(log(session=1))
-    assert whole.faults == first.faults == [] and whole.checked > first.checked > 5
+    for name, options in LOGS.items():
+        whole, first = (check(export(name.split()[0], session=n, **options)) for n in (None, 1))
+        assert whole.faults == first.faults == [] and whole.checked > 5
 
 
 def test_each_form_of_roll_is_checked_in_its_words(campaign, log, check):
@@ -130,7 +131,7 @@ def test_a_draw_that_gave_a_dealt_card_is_accounted_for(table, campaign, log, ch
         draw += 1
 
     card = DECK[derive(seed, [], draw, 54) - 1]
-    table.play(f"slice begin T H\nslice draw T {card}\nslice roll T --trait 3 --wild 5")
+    table.play(f"slice begin T H\nslice draw T {card}\nslice roll T --trait 3 --wild 6,5")
     campaign.batch(["slice draw T", "session end"])
     assert "already dealt: draw" in log() and faults(check, log()) == []
 

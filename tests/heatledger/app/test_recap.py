@@ -55,6 +55,14 @@ def test_a_long_night_still_takes_a_minute(table, campaign):
 
 
 def test_without_narration_it_tells_the_deeds(grid_table):
-    assert "Nothing has happened yet." in grid_table.play("recap")
+    assert "There is nothing to tell yet." in grid_table.play("recap")
     grid_table.play("grid intrude Nyx Door --aggression 1 --roll 90 --die 1 --firewall 1")
     assert "Nyx fails to hack Door.\n" in grid_table.play("recap")
+
+
+def test_neither_a_whole_card_nor_a_plain_roll_is_read_out(grid_table):
+    grid_table.play("".join(f"grid device D{n}\ngrid grant Nyx D{n} 1\n" for n in range(5)))
+    grid_table.play("session start\nadjust Nyx heat 2 --reason seen\nroll d20 --by Nyx")
+    told = grid_table.play("recap")
+    assert "Nyx: Heat 2 of 20, Guest access to D0, Guest access to D1." in told
+    assert "d20" not in told
