@@ -117,6 +117,8 @@ class LogEvent(_Value, frozen=True):
     joins: bool = False
     rule: str = ""
     is_proof: bool = False
+    outcome: str = ""
+    """What the game calls the result of an action by `thing`."""
     gist: str = ""
     in_story: InStory = ""
     follows: bool = False
