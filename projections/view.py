@@ -12,8 +12,8 @@ from ledger.kit.game import Value
 from ledger.kit.queries import Sight
 from ledger.kit.readings import read
 from ledger.kit.state import State
-from ledger.kit.things import CAMPAIGN, Thing
-from ledger.kit.wording import fold
+from ledger.kit.things import CAMPAIGN, Extension, Thing
+from ledger.kit.wording import fold, said
 from projections.log.cards import Cards, Depth
 from projections.log.projection import Projection
 from projections.log.tracing import address_of
@@ -148,7 +148,7 @@ class View:
         things: Iterable[Thing] = (
             [self._visibility.find(name, Thing)]
             if name is not None
-            else (t for kind in self.registry.things.values() for t in state.all(kind))
+            else (t for kind in state.registry.things.values() for t in state.all(kind))
         )
         shown = (t for t in things if name is not None or (t.id != CAMPAIGN and not t.retired))
         campaign, cards = state.campaign, self._cards(shown, state, depth)
@@ -164,7 +164,8 @@ class View:
         return self._cards(state.things.values(), state, depth)
 
     def _cards(self, things: Iterable[Thing], state: State, depth: Depth) -> list[Card]:
-        return [self._card(t, state, depth) for t in things if self._visibility.sees(t.id)]
+        seen = (t for t in things if self._visibility.sees(t.id) and not isinstance(t, Extension))
+        return [self._card(thing, state, depth) for thing in seen]
 
     def _state(self, after: int | None) -> State:
         if after is None or after == self.last:
@@ -179,7 +180,7 @@ class View:
     def value(self, name: str, field: str, other: str | None = None) -> Value:
         thing, known, related = address_of(self._visibility, name, field, other)
         state = self._visibility.state
-        return read(known, state.things[thing], state, related)
+        return said(read(known, state.things[thing], state, related), self._visibility)
 
     def before(self, number: int) -> tuple[list[Card], dict[str, str]]:
         """The cards and the house rules just before a step, after any inserted ahead of it."""
@@ -195,6 +196,11 @@ class View:
     @property
     def title(self) -> str:
         return self._visibility.state.campaign.title
+
+    @property
+    def credits(self) -> list[str]:
+        """What the licences of the games in play ask every export to say."""
+        return [game.credit for game in self._visibility.state.registry.games if game.credit]
 
     def clock(self, elapsed: int) -> str:
         return self._visibility.clock(elapsed)

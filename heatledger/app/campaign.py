@@ -1,16 +1,16 @@
 """An open campaign: the Python API, and the state that `execute` works on."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
-from heatledger.app.catalog import catalog_of
+from heatledger.app.catalog import Catalog, catalog_of
 from heatledger.app.context import Caller
 from heatledger.app.execute import execute
 from heatledger.app.receipt import Receipt, Reply
@@ -28,7 +28,8 @@ from ledger.kit.queries import Query
 from ledger.kit.registry import Registry
 from ledger.kit.requests import Need, Request
 from ledger.storage.store import Location, Replaced, Store, default_title
-from ledger.syntax.parse import parse_command
+from ledger.syntax.parse import ParsedRequest, parse_command
+from ledger.syntax.words import split
 from ledger.writing.transaction import Transaction, transact
 from projections.values import Audience, LogEntry, Status
 from projections.view import View
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 Ref = str | int
+Words = Sequence[str]
 
 
 _PYTHON = Caller("python", ~Need.TERMINAL)
@@ -49,7 +51,7 @@ class Campaign:
 
     def __init__(self, source: Store | Location | None, registry: Registry = BUILT_IN) -> None:
         """A location is opened on first use: some queries need no campaign, or a damaged one."""
-        self.source, self.registry, self.catalog = source, registry, catalog_of(registry)
+        self.source, self.registry = source, registry
         self._lock = RLock()
         self._busy = False
         self._transaction: Transaction | None = None
@@ -116,18 +118,23 @@ class Campaign:
     def batch(self, commands: Iterable[Command | str]) -> list[Receipt]:
         """Record many commands in one commit: all of them, or none."""
         with without_gc():
-            parsed = [*map(self._command, commands)]
-            receipts = self.writing(
-                lambda _: [execute(self, command, _BATCH) for command in parsed],
-                several=len(parsed) > 1,
-            )
+            given, read = list(commands), cache(lambda line, _: self._command(line))
+
+            def record(each: Command | str) -> Receipt | Reply:
+                """A line is read in its turn, since an earlier one may add its game."""
+                games = self.history.state.registry
+                command = read(each, games) if isinstance(each, str) else self._command(each)
+                return execute(self, command, _BATCH)
+
+            receipts = self.writing(lambda _: [*map(record, given)], several=len(given) > 1)
         return cast(list[Receipt], receipts)
 
     def _command(self, given: Command | str) -> Command:
-        command = parse_command(given, self.registry) if isinstance(given, str) else given
-        if not command.records():
+        if isinstance(given, str):
+            given = self._read_line(given, _command_in)
+        if not given.records():
             raise BadUsage("That records nothing.\nUse `run` or `ask`; a retcon needs --apply.")
-        return command
+        return given
 
     def play(self, file: Location, quiet: bool = False) -> list[Receipt | Reply]:
         """Run a play file: all of it, or none."""
@@ -137,7 +144,7 @@ class Campaign:
 
     def run(self, line: str | Request) -> Receipt | Reply:
         """Any line of the play-file language."""
-        request, as_json = self.catalog.parse(line) if isinstance(line, str) else (line, False)
+        request, as_json = self.parse(line) if isinstance(line, str) else (line, False)
         result = execute(self, request, _PYTHON)
         return replace(result, as_json=as_json) if isinstance(result, Reply) else result
 
@@ -196,6 +203,33 @@ class Campaign:
             return follow(self, self.history, done, self.history.digest_at(done), players, timeout)
 
     # What follows is for the other ways in, and is no part of the documented API.
+
+    @property
+    def catalog(self) -> Catalog:
+        """Of the games in force now."""
+        with self._lock:
+            if not (self._busy and self._fresh):
+                with self.reading():
+                    self.catch_up()
+            return catalog_of(self.history.state.registry)
+
+    def parse(self, line: str | Words) -> ParsedRequest:
+        return self._read_line(line, Catalog.parse)
+
+    def _read_line(self, line: str | Words, read: Callable[[Catalog, Words], R]) -> R:
+        """The campaign is opened only if its own games may matter: `new` has none, and `verify`
+        and `recover` must find it as it is."""
+        words, built_in = split(line) if isinstance(line, str) else line, catalog_of(self.registry)
+        if is_known := bool(words) and words[0] in built_in.verbs:
+            with suppress(BadUsage):
+                return read(built_in, words)
+        try:
+            catalog = self.catalog
+        except HeatledgerError:
+            if self.is_open and not is_known:
+                raise
+            catalog = built_in
+        return read(catalog, words)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -310,6 +344,10 @@ class Campaign:
             logging.getLogger("heatledger").warning(warning)
             if isinstance(result, Receipt):
                 result.warnings = [warning]
+
+
+def _command_in(catalog: Catalog, words: Words) -> Command:
+    return parse_command(words, catalog.registry)
 
 
 def _is_unforeseen(error: Exception) -> bool:

@@ -1,6 +1,6 @@
 """Every request that a campaign takes: those of its games, and the application's own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from pkgutil import iter_modules
 
@@ -43,9 +43,9 @@ class Catalog:
                 raise UnknownCommand(f"This campaign has no command {model.words!r}.")
             self._checked.add(model)
 
-    def _load(self, verb: str) -> dict[str, type[Request]]:
-        own = requests_in(_own_modules()[verb]) if verb in _own_modules() else {}
-        return self.registry.requests(verb) | own
+    def _load(self, verb: str) -> Mapping[str, type[Request]]:
+        games = self.registry.requests(verb)
+        return {**games, **requests_in(_own_modules()[verb])} if verb in _own_modules() else games
 
     def models(self, verb: str | None = None) -> list[type[Request]]:
         """All requests, or those that begin with one word. Those that add a thing come first."""

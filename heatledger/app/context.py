@@ -1,9 +1,12 @@
 """Who sends a request, and what a query is given to answer it."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
+from heatledger.app.catalog import catalog_of
+from heatledger.app.text_files import read_text
 from ledger.errors import BadUsage
+from ledger.kit.registry import Registry
 from ledger.kit.requests import Need, Request
 from projections.view import View
 
@@ -35,11 +38,28 @@ class Caller:
 COMMAND_LINE = Caller("command line", ~Need.NOTHING)
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     campaign: "Campaign"
     """For a query that needs more than a view."""
     caller: Caller
+
+    @property
+    def registry(self) -> Registry:
+        return self.campaign.catalog.registry
+
+    @property
+    def taken_words(self) -> set[str]:
+        from heatledger.app.language.help import OWN_COMMANDS
+
+        games = (game.package.rpartition(".")[2] for game in self.campaign.registry.games)
+        verbs = catalog_of(self.campaign.registry).verbs
+        return {*verbs, *games, *OWN_COMMANDS, "exit", "campaign", "heatledger"}
+
+    def read_text(self, file: str, most: int) -> str:
+        if Need.FILES not in self.caller.grants:
+            message = f"The file {file[:80]} cannot be read from here.\nGive its text instead."
+            raise BadUsage(message, code="not-allowed")
+        return read_text(file, most)
 
     def view(self, at: str | int | None = None, players: bool = False) -> View:
         return self.campaign.view(at, players)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from heatledger.app.catalog import catalog_of
 from heatledger.app.context import Caller, Context
 from heatledger.app.receipt import Receipt, Reply
 from heatledger.app.request_ids import repeat_of, stored_id
@@ -42,7 +43,8 @@ def execute(
         resolved = request.resolve(campaign.timeline()) if isinstance(request, Draft) else request
         if not resolved.records():
             return resolved
-        return _record(campaign, transaction, cast(Command, resolved), caller, stored)
+        command = cast(Command, resolved).prepared(Context(campaign, caller))
+        return _record(campaign, transaction, command, caller, stored)
 
     done = campaign.writing(write) if isinstance(request, Draft) or request.records() else request
     return done if isinstance(done, Receipt) else _answer(Context(campaign, caller), done)
@@ -56,7 +58,7 @@ def _record(
     stored_id: str | None,
 ) -> Receipt:
     caller.check(type(command))
-    campaign.catalog.check(type(command))
+    catalog_of(transaction.history.state.registry).check(type(command))
     entry, history, watch = transaction.record(command, stored_id), transaction.history, None
     if caller.advised:
         watch = advice(campaign.timeline(), entry)
@@ -68,7 +70,7 @@ def _answer(context: Context, request: Request) -> Reply:
     if isinstance(request, Command):
         from heatledger.app.retcon_preview import PreviewRetcon
 
-        request = PreviewRetcon.model_validate({"retcon": request})
+        request = PreviewRetcon.model_validate({"retcon": request.prepared(context)})
     query = cast(Query[Any], request)
     with context.campaign.reading():
         answer = query.answer(context)

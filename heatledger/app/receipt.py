@@ -50,7 +50,7 @@ class Receipt:
 
     @property
     def dice(self) -> Sequence[Die]:
-        return self._entry.dice
+        return [die.shown() for die in self._entry.dice]
 
     @property
     def events(self) -> Sequence[Event]:

@@ -26,20 +26,21 @@ class _Verbs(click.Group):
     """Help and completion see click commands. Running goes straight to the shared parser."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from heatledger.cli.click_commands import CATALOG
+        from heatledger.cli.click_commands import catalog_for
 
-        return CATALOG.verbs
+        return catalog_for(ctx).verbs
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         from heatledger.cli.click_commands import command_for
 
-        return command_for(cmd_name.lower())
+        return command_for(cmd_name.lower().replace("_", "-"), ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from heatledger.app.language.manual import write_overview
-        from heatledger.cli.click_commands import CATALOG
+        from heatledger.cli.click_commands import catalog_for
 
-        write_overview(formatter, CATALOG, CATALOG.verbs)
+        catalog = catalog_for(ctx)
+        write_overview(formatter, catalog, catalog.verbs)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -61,6 +62,7 @@ class _Verbs(click.Group):
     "-c",
     "--campaign",
     metavar="CAMPAIGN",
+    is_eager=True,  # --help lists its games
     type=click.Path(readable=False),
     help="A campaign file or postgresql:// URL. Default: $HEATLEDGER_CAMPAIGN, else the only "
     "*.campaign file in this folder.",
@@ -85,7 +87,7 @@ def _dispatch(words: Sequence[str], location: str | None) -> None:
     from ledger.kit.requests import Need
 
     with Campaign(location) as campaign:
-        request, as_json = campaign.catalog.parse(words)
+        request, as_json = campaign.parse(words)
         request = at_home(request)
         if Need.TERMINAL in request.needs:
             from heatledger.cli.programs import run

@@ -1,19 +1,31 @@
 """Requests as click commands, for `--help` and completion."""
 
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from os.path import expanduser
+from typing import TYPE_CHECKING, cast
 
 import click
 
-from heatledger.app.catalog import catalog_of
+from heatledger.app.catalog import Catalog, catalog_of
 from heatledger.app.language.manual import RequestHelp, write_family
 from ledger.built_in import BUILT_IN
+from ledger.errors import HeatledgerError
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 
 CATALOG = catalog_of(BUILT_IN)
-"""Help opens no campaign."""
+
+
+def catalog_for(ctx: click.Context) -> Catalog:
+    """With the campaign's own games, if there is one and it can be read."""
+    from heatledger.app.campaign import Campaign
+
+    location = ctx.find_root().params.get("campaign")
+    with suppress(HeatledgerError), Campaign(location and expanduser(location)) as campaign:  # noqa: PTH111
+        return campaign.catalog
+    return CATALOG
 
 
 class _Command(RequestHelp):
@@ -38,14 +50,15 @@ class _Command(RequestHelp):
 
 class _Family(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        write_family(formatter, CATALOG.family(self.name or ""))
+        write_family(formatter, [cast(_Command, each).model for each in self.commands.values()])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return super().get_command(ctx, cmd_name.lower())
+        return super().get_command(ctx, cmd_name.lower().replace("_", "-"))
 
 
-def command_for(verb: str) -> click.Command | None:
-    models = CATALOG.models(verb)
+def command_for(verb: str, ctx: click.Context) -> click.Command | None:
+    catalog = CATALOG if verb in CATALOG.verbs else catalog_for(ctx)
+    models = catalog.models(verb)
     if not models:
         return None
     if models[0].words == verb:
@@ -53,6 +66,6 @@ def command_for(verb: str) -> click.Command | None:
     return _Family(
         verb,
         [_Command(model) for model in models],
-        help=f"{CATALOG.summary(verb)}.",
+        help=f"{catalog.summary(verb)}.",
         epilog=f"\b\nExample:\n  heatledger {models[0].example}",
     )

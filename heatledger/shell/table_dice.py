@@ -12,7 +12,7 @@ from ledger.corrections.commands.reroll import Reroll
 from ledger.errors import BadUsage, HeatledgerError
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command, face_options
-from ledger.kit.dice import Die
+from ledger.kit.dice import Die, face_meant
 from ledger.kit.params import Param, params_of
 from ledger.syntax.render import option_words
 from ledger.writing.deciding import command_of
@@ -79,11 +79,12 @@ class _Interview:
 
     def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
         # Faces are listed in order, so after one that is left to the ledger, it rolls the rest.
-        if name in self.options and name not in self._left:
-            if face := self._next_face(name, sides):
-                self.faces.setdefault(name, []).append(face)
-                return Die(name, sides, face, "table")
-            self._left.add(name)
+        option = name.partition(" ")[0]
+        if option in self.options and option not in self._left:
+            if face := self._next_face(option, sides):
+                self.faces.setdefault(option, []).append(face)
+                return Die(name, sides, face_meant(face, name, sides), "table")
+            self._left.add(option)
         return MIDDLING(name, sides, without)
 
     def answered(self) -> Command:

@@ -37,7 +37,8 @@ def search(campaign: Campaign, params: Params) -> str:
 
 def thing(campaign: Campaign, params: Params) -> str:
     card = campaign.view().card(params.get("name", ""))
-    timeline, fields = campaign.timeline(), campaign.registry.kind(card.kind).fields
+    timeline = campaign.timeline()
+    fields = timeline.registry.kind(card.kind).fields
     return render(
         "sheets/thing",
         card=card,

@@ -3,10 +3,10 @@ from datetime import date as Date
 from datetime import datetime
 
 from ledger.kit.events import Event, Id
-from ledger.kit.game import EVERY_FIELD, Value
+from ledger.kit.game import EVERY_FIELD, Reading
 from ledger.kit.state import State
 from ledger.kit.things import Thing
-from ledger.kit.wording import Wording
+from ledger.kit.wording import Wording, said
 
 
 class CampaignBegan(Event, tag="campaign.began"):
@@ -166,8 +166,8 @@ class Adjusted(Event, tag="field.adjusted"):
 
     field: str
     other: Id | None = None
-    was: Value
-    to: Value
+    was: Reading
+    to: Reading
     reason: str
 
     def gives_away(self) -> Sequence[str]:
@@ -175,7 +175,8 @@ class Adjusted(Event, tag="field.adjusted"):
 
     def tell(self, say: Wording) -> str:
         field = self.field if self.other is None else f"{self.field} on {say.name(self.other)}"
-        return f"The GM sets {say.name(self.thing)}'s {field} to {self.to}: {self.reason}"
+        to = said(self.to, say)
+        return f"The GM sets {say.name(self.thing)}'s {field} to {to}: {self.reason}"
 
     def gist(self, say: Wording) -> str:
         return f"The GM adjusts {say.name(self.thing)}'s {self.field}: {self.reason}"
@@ -211,6 +212,7 @@ class Restored(Event, tag="thing.restored"):
 
     def apply(self, state: State) -> None:
         state.things[self.thing].retired = False
+        state.unsettle(self.thing)
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} is back in play."

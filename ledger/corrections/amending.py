@@ -10,8 +10,10 @@ def amended(command: Command, words: Sequence[str]) -> Command:
     """It has only the faces in these words. The others are for `KeptDice` to hand out, since the
     change may leave some of them unused."""
     model, values = type(command), vars(command.with_faces({}))
-    if rest := grammar_of(model).rest:  # the options of an `edit` are stored as words
-        changes = {rest.field: [*_not_named(values[rest.field], words), *words]}
+    if rest := (grammar := grammar_of(model)).rest:  # the options of an `edit` are stored as words
+        changes = read_changes(model, words, grammar._replace(arguments=()))
+        new = changes.get(rest.field, [])
+        changes[rest.field] = [*_not_named(values[rest.field], new), *new]
     else:
         changes = read_changes(model, words, as_options(model))
     return model.model_validate(values | changes)

@@ -7,7 +7,8 @@ from typing import Any, Literal
 from ledger.kit.events import Event
 from ledger.kit.readings import FieldDiff
 from ledger.kit.state import State
-from ledger.kit.wording import Wording, tell_moves
+from ledger.kit.things import Extension
+from ledger.kit.wording import Wording, said, tell_moves
 
 
 class Undone(Event, tag="entry.undone"):
@@ -97,16 +98,19 @@ class Corrected(Event, tag="thing.corrected"):
     rule = "A correction sets each value to what the entries that stand lead to."
 
     def apply(self, state: State) -> None:
-        state.put(state.registry.kind(self.kind).build(self.attributes))
+        state.put(state.base.kind(self.kind).build(self.attributes))
 
     def tell(self, say: Wording) -> str:
         name = say.name(self.thing)
+        if issubclass(say.registry.kind(self.kind).thing, Extension):
+            return "The campaign's games are as the entries that stand have them."
         if self.attributes["void"]:
             return f"{name} is gone."
         if any(shift.before is None for shift in self.shifts):
             return f"{name} is in play."
         moves = [
-            (field, say.name(on) if on else None, was, now) for field, on, was, now in self.shifts
+            (field, say.name(on) if on else None, said(was, say), said(now, say))
+            for field, on, was, now in self.shifts
         ]
         return tell_moves(name, moves)
 

@@ -43,7 +43,7 @@ def never_rolled(name: str, sides: int, without: Collection[int]) -> Die:
 def faces_of(dice: Iterable[Die], table_only: bool = False) -> dict[str, list[int | None]]:
     faces: defaultdict[str, list[int | None]] = defaultdict(list)
     for die in dice:
-        faces[die.name].append(None if table_only and die.by != "table" else die.face)
+        faces[die.option].append(None if table_only and die.by != "table" else die.typed)
     for listed in faces.values():
         while listed and listed[-1] is None:
             listed.pop()

@@ -14,12 +14,13 @@ from ledger.entries.entry import Step
 from ledger.errors import BadUsage, Refused
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command
-from ledger.kit.common_events import Added
+from ledger.kit.common_events import Added, Extended
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.readings import FieldDiff, read_all, shifts
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
+from ledger.kit.wording import said
 from ledger.writing.deciding import command_if_valid, decide
 
 _REASON = "as older rules decided it"
@@ -38,10 +39,12 @@ class Restater:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline, self._older = timeline, OlderSteps(timeline)
         self._recorded, self._copy = State(timeline.registry), State(timeline.registry)
+        self._games = State(timeline.registry)  # followed even where the other two need not be
         self._apart: set[int] = set()  # the things that differ between the two
 
     def restate(self, step: Step) -> Restatement:
         command = self._typed(step)
+        apply_all((each for each in step.events[:1] if isinstance(each, Extended)), self._games)
         if command and not self._older.any:
             return Restatement(command)
         apply_all(ruled(step.events), self._recorded)
@@ -66,7 +69,7 @@ class Restater:
                 yield f"{due.name} ({', '.join(fields) or 'in what no field shows'})"
 
     def _typed(self, step: Step) -> Command | None:
-        if not (command := command_if_valid(step, self._timeline.registry)):
+        if not (command := command_if_valid(step, self._games.registry)):
             return None
         # On a command that adds a thing, --secret hides the thing too.
         added = (event.hidden for event in step.events[:1] if isinstance(event, Added))
@@ -121,7 +124,7 @@ class Restater:
                 continue
             if state.kind(state.things[thing]).field(shift.field).adjust:
                 other = None if shift.other is None else self._recorded.name(shift.other)
-                name, value = state.name(thing), shift.after
+                name, value = state.name(thing), said(shift.after, self._recorded)
                 yield Adjust(name=name, field=shift.field, other=other, value=value, reason=_REASON)
 
     def _shifts(self, thing: int) -> list[FieldDiff]:

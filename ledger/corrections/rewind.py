@@ -15,13 +15,14 @@ def corrections(state: State, target: State) -> list[Corrected]:
         then: Thing = target.things.get(id) or replace(state.things[id], void=True)
         if now is not then and now != then and not (now and now.void and then.void):
             kind = state.kind(then)
+            counters = {field.name for field in kind.fields if field.gm_only}
             moved = shifts(read_all(now, state), read_all(then, target))
             events.append(
                 Corrected(
                     thing=id,
                     kind=then.kind,
                     attributes=kind.dump(then),
-                    shifts=tuple(shift for shift in moved if not kind.field(shift.field).gm_only),
+                    shifts=tuple(shift for shift in moved if shift.field not in counters),
                 )
             )
     return events

@@ -18,7 +18,7 @@ from ledger.kit.decision import Decision
 from ledger.kit.dice import Die, Source
 from ledger.kit.state import State
 from ledger.progress import report
-from ledger.writing.deciding import Watch, as_step, command_of, decide
+from ledger.writing.deciding import Watch, as_step, command_of, decide, model_of
 
 _STEPS_BETWEEN_COMPARISONS = 256
 
@@ -67,6 +67,7 @@ class Rewrite:
 
     def fresh_die(self, name: str, sides: int, without: Collection[int]) -> Die:
         """A die that the correction itself rolls."""
+        self._decision.knows_secret = self._inner.knows_secret or not self._inner.provable
         self._decision.dice.roll(name, sides, without)
         return self._decision.dice.rolled[-1]
 
@@ -88,7 +89,7 @@ class Rewrite:
         earlier = Timeline(self._past.history, min(like.number - 1, self._past.last))
         was_secret = like.inherited and change != "inserted"
         secret = command.secret or was_secret or (change != "redecided" and self._decision.secret)
-        decision = Decision(state, like.number, earlier, secret)
+        decision = self._inner = Decision(state, like.number, earlier, secret)
         decision.replaces = () if change == "inserted" else like.events
         decide(command, decision, source, watch)
         decision.events = ruled(decision.events)
@@ -101,8 +102,9 @@ class Rewrite:
             self.redecided[revision.number] = Raw(serialize(revision))
         else:
             self.revisions.append(revision)
-        if unused:
-            self.unused[revision.number] = list(unused)
+        retyped = {die.name for die in revision.dice if die.is_placed}
+        if unused := [die for die in unused if die.name not in retyped]:
+            self.unused[revision.number] = unused
 
     def drop(self, step: Step) -> None:
         self.record(_revised(step, "dropped", dice=[], events=[]), step, step.dice)
@@ -143,20 +145,22 @@ class Rewrite:
 
     def _redecide(self, step: Step, supplied: Sequence[str], add: str) -> None:
         """`add` opens a refusal's way out: only a retcon has the options that it names."""
-        supply = f'--supply {step.number} "--{{}} FACE"'
+        supply = f'--supply {step.number} "--{{}} {{}}FACE"'
         try:
             if not (step in self._older and self._keep_recorded(step, supplied)):
                 revision, unused = self._again(step, self.state, supplied)
                 if revision.arguments != step.arguments or not self._agree(revision, step):
                     self.record(revision, step, unused)
         except NeedsDie as need:
-            name, sides = need.args
+            name, _, place = need.args[0].partition(" ")
+            kept = "_," * sum(die.is_placed for die in self._inner.dice.rolled if place)
             raise Refused(
-                f"Entry {step.number} ({step.command}) would need a {name} d{sides} that was never "
-                f"rolled.\n{add} {supply.format(name)} or --also-drop {step.number}."
+                f"Entry {step.number} ({step.command}) would need a {name} d{need.args[1]} that "
+                "was never rolled.\n"
+                f"{add} {supply.format(name, kept)} or --also-drop {step.number}."
             ) from None
         except (Refused, BadUsage) as error:
-            other = f" or {supply.format('DIE')}" if error.code == "bad-face" else ""
+            other = f" or {supply.format('DIE', '')}" if error.code == "bad-face" else ""
             newer = " under today's rules" if step.number in self.under_newer_rules else ""
             raise Refused(
                 f"Entry {step.number} ({step.command}) would be impossible{newer}: {error.cause}\n"
@@ -167,6 +171,8 @@ class Rewrite:
         self, step: Step, state: State, supplied: Sequence[str] = (), watch: Watch = iter
     ) -> tuple[Revision, list[Die]]:
         """The step by today's rules, on the old or the new state, and the dice left over."""
+        if not model_of(step.command, state.registry) and self._old.registry is not state.registry:
+            raise Refused(f"There would be no command {step.command!r}.")
         command = command_of(step, state.registry)
         command = with_typed_faces(command, supplied) if supplied else command.with_faces({})
         if state is self.state:

@@ -15,8 +15,12 @@ UNREADABLE = MsgspecError, UnicodeError, RecursionError
 serialize = json.Encoder().encode
 
 
-@lru_cache(maxsize=256)
 def reader_of(shape: type, registry: Registry) -> Callable[[Any], Any]:
+    return _reader(shape, registry.base)
+
+
+@lru_cache(maxsize=256)
+def _reader(shape: type, registry: Registry) -> Callable[[Any], Any]:
     return json.Decoder(typed(shape, registry)).decode
 
 
@@ -54,6 +58,6 @@ def unknown_in(body: bytes, registry: Registry) -> str | None:
     for event in (event for each in (step, *step.revisions) for event in each.events):
         if event.type not in registry.events:
             return f"holds the event {event.type!r}"
-        if event.attributes is not None and str(event.kind) not in registry.things:
+        if event.attributes is not None and not registry.thing(str(event.kind)):
             return f"holds a thing of the kind {event.kind!r}"
     return None

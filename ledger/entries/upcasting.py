@@ -79,7 +79,7 @@ def _parts(entry: Json) -> Iterator[Json]:
 def with_defaults(event: Event, registry: Registry) -> Event:
     """For comparing: an event that was stored before its thing gained an attribute lacks it."""
     holder: Any = event
-    if not hasattr(event, "attributes") or holder.kind not in registry.things:
+    if not hasattr(event, "attributes") or not registry.thing(holder.kind):
         return event
     kind = registry.kind(holder.kind)
     name, hidden = getattr(event, "name", ""), getattr(event, "hidden", False)

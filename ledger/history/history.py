@@ -130,6 +130,10 @@ class History:
         self._file(entry, row)
 
     @property
+    def has_staged(self) -> bool:
+        return bool(self._staged)
+
+    @property
     def latest_staged(self) -> bytes:
         return self._staged[-1]
 

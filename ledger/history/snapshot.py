@@ -25,8 +25,10 @@ def thaw(frozen: bytes, registry: Registry, only: Collection[int] | None = None)
     if only is not None:
         starts = (frozen.find(b"\n[%d," % id) + 1 for id in only)
         lines = b"".join(frozen[at : frozen.index(b"\n", at) + 1] for at in starts if at)
+    known = registry.things
     things = [
-        json.decode(thing, type=registry.things[kind]) for _, kind, thing in _read_things(lines)
+        json.decode(thing, type=known.get(kind) or registry.kind(kind).thing)
+        for _, kind, thing in _read_things(lines)
     ]
     return State(registry, things, _read_position(position))
 

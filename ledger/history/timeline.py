@@ -7,6 +7,7 @@ from ledger.entries.entry import UNDO_AND_REDO, Entry, Revision, Step
 from ledger.errors import Refused, did_you_mean
 from ledger.history.history import History
 from ledger.history.revisions import Revisions, Version
+from ledger.kit.registry import Registry
 from ledger.kit.state import State
 from ledger.kit.wording import fold
 
@@ -17,8 +18,13 @@ _AROUND_A_NUMBER = "#:"  # a receipt begins "12:"
 
 class Timeline:
     def __init__(self, history: History, last: int | None = None) -> None:
-        self.history, self.registry = history, history.registry
+        self.history = history
         self.last = history.state.position.entries if last is None else last
+
+    @property
+    def registry(self) -> Registry:
+        """Today's. Deciding a step takes that of the state before it."""
+        return self.history.state.registry
 
     def until(self, ref: str | int | None) -> "Timeline":
         return self if ref is None else Timeline(self.history, self.resolve(ref))

@@ -1,13 +1,13 @@
 """Commands that write an entry."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Protocol, Self
 
 from pydantic_core import to_jsonable_python
 
 from ledger.errors import Refused
-from ledger.kit.common_events import Added
+from ledger.kit.common_events import Added, Edited
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import ONE_FACE, Arg, FaceCodec, Faces, Opt, params_of
@@ -15,11 +15,25 @@ from ledger.kit.registry import Registry
 from ledger.kit.requests import Request
 from ledger.kit.state import State
 from ledger.kit.things import Thing
-from ledger.kit.values import Name, Text
+from ledger.kit.values import ANY_FACES, AnyFaces, Name, Text
 from ledger.kit.wording import fold
 
 ENVELOPE = {"label", "note", "secret"}
 """Options of every command. The entry keeps them apart from the command's own."""
+
+
+class Surroundings(Protocol):
+    """What a command may use before it is decided."""
+
+    @property
+    def registry(self) -> Registry: ...
+
+    @property
+    def taken_words(self) -> Collection[str]:
+        """All with which a line may begin, but for the games that entries bring."""
+
+    def read_text(self, file: str, most: int) -> str:
+        """Refused for a caller that may not read files, or past `most` bytes."""
 
 
 class Command(Request):
@@ -41,6 +55,11 @@ class Command(Request):
     def decide(self, decision: Decision) -> Iterable[Event]:
         """Refuse first, then roll and yield events. Never assign to the state."""
         raise NotImplementedError
+
+    def prepared(self, surroundings: Surroundings) -> Self:
+        """The command to record. Only a new one gets this, so here belongs what `verify` and
+        corrections must not repeat: reading a file, or a check that a release may tighten."""
+        return self
 
     def records(self) -> bool:
         """False for a preview."""
@@ -105,6 +124,14 @@ def face_options(command: type[Command]) -> tuple[tuple[str, str, FaceCodec], ..
     )
 
 
+class FiresTriggers(Command):
+    """A command that can set off a pack's triggers, which may roll."""
+
+    faces_: Annotated[
+        AnyFaces, Opt("The table's faces for any dice of a pack's triggers.", faces=ANY_FACES)
+    ] = ()
+
+
 class Create(Command):
     """Adds a thing. `edit` takes the same options, so a game gets it for nothing."""
 
@@ -129,6 +156,11 @@ class Create(Command):
     def after_edit(self, old: Any, new: Any, decision: Decision) -> Iterable[Event]:
         """What follows from an edit, such as a value pulled inside its new bounds."""
         return ()
+
+    def edit(self, old: Thing, decision: Decision) -> Iterable[Event]:
+        attributes = to_jsonable_python(self.attributes(decision, old))
+        yield Edited(thing=old.id, kind=old.kind, attributes=attributes)
+        yield from self.after_edit(old, decision.state.things[old.id], decision)
 
     def decide(self, decision: Decision) -> Iterable[Event]:
         refuse_taken(self.name, decision.state)

@@ -29,21 +29,25 @@ class Added(Defined, tag="thing.added"):
 
     def apply(self, state: State) -> None:
         identity = {"id": self.thing, "name": self.name, "hidden": self.hidden}
-        state.put(state.registry.kind(self.kind).build(identity | self.attributes))
+        state.put(state.base.kind(self.kind).build(identity | self.attributes))
 
     def tell(self, say: Wording) -> str:
-        noun = say.registry.things[self.kind].noun
-        return f"New {noun} {say.name(self.thing)}: {self._description(say)}."
+        noun, description = say.registry.kind(self.kind).thing.noun, self._description(say)
+        return f"New {noun} {say.name(self.thing)}{description and ': '}{description}."
 
 
 class Edited(Defined, tag="thing.edited"):
     def apply(self, state: State) -> None:
-        kind = state.registry.kind(self.kind)
+        kind = state.base.kind(self.kind)
         old: Thing = state.things[self.thing]
         state.put(kind.build(kind.dump(old) | self.attributes))
 
     def tell(self, say: Wording) -> str:
         return f"{say.name(self.thing)} is now: {self._description(say)}."
+
+
+class Extended(Event):
+    """It puts an `Extension` into the state, and so may change what any field reads."""
 
 
 class ClockMoved(Event, tag="clock.moved"):

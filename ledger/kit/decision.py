@@ -11,6 +11,7 @@ from ledger.kit.dice import Dice
 from ledger.kit.events import Event
 from ledger.kit.gametime import fits_calendar
 from ledger.kit.state import State, T
+from ledger.kit.things import Occasion, Thing
 
 if TYPE_CHECKING:
     from ledger.corrections.rewriting import Rewrite
@@ -28,6 +29,8 @@ class Decision:
         self.past = past
         self.secret = secret
         self.provable = True  # False keeps its dice off the session's seed
+        self.knows_secret = False  # the rule that is rolling placed dice has read something hidden
+        self.effort = 0  # steps spent on rules that a user wrote
         self._session_before = state.campaign.session if state.campaign.in_session else 0
         self.about: set[int] = set()
         self.events: list[Event] = []
@@ -50,6 +53,8 @@ class Decision:
         if thing.retired and not retired_too:
             raise Refused(f"{thing.name} is retired.\n`restore` brings it back into play.", thing)
         self.about.add(thing.id)
+        if thing.hidden:
+            self.provable = False
         return thing
 
     def pass_time(self, seconds: int) -> Iterator[Event]:
@@ -59,26 +64,34 @@ class Decision:
         if state.campaign.start and not fits_calendar(until, state.campaign.start):
             raise Refused("The calendar ends with the year 9999.\nWait for less.")
         yield ClockMoved(by=seconds, to=until)
-        queue = [(at, thing) for thing, at in self._agenda().items() if at <= until]
+        # Asked again, since a period may have ended without an event to move the agenda on.
+        state.unscheduled.update([id for id, at in self._agenda(began).items() if at <= began])
+        queue = [(at, thing) for thing, at in self._agenda(began).items() if at <= until]
         heapq.heapify(queue)
         while queue:
             at, thing = heapq.heappop(queue)
-            yield from state.things[thing].fall_due(max(at, began), state)
+            yield from state.things[thing].fall_due(max(at, began), self)
             if len(self.events) > limits.EVENTS_PER_WAIT:
                 raise Refused(
                     f"More than {limits.EVENTS_PER_WAIT:,} things would happen in that time."
                     "\nWait in shorter steps."
                 )
-            again = state.things[thing].due_at(state)
+            again = state.things[thing].due_at(at, state)
             if again is not None and again <= until:
                 heapq.heappush(queue, (again, thing))
 
-    def _agenda(self) -> dict[int, int]:
+    def mark(self, occasion: Occasion) -> Iterator[Event]:
+        """What each thing in play does on it."""
+        for thing in self.state.all(Thing):
+            if not thing.retired:
+                yield from thing.react(occasion, self)
+
+    def _agenda(self, after: int) -> dict[int, int]:
         state = self.state
         if state.agenda is None:
             state.agenda, state.unscheduled = {}, set(state.things)
         for thing in map(state.things.__getitem__, state.unscheduled):
-            at = None if thing.void else thing.due_at(state)
+            at = None if thing.void else thing.due_at(after, state)
             if at is None:
                 state.agenda.pop(thing.id, None)
             else:

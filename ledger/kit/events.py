@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, dataclass_tran
 from msgspec import Struct, StructMeta
 from msgspec.structs import fields
 
-from ledger.kit.game import EVERY_FIELD, InStory, Value
+from ledger.kit.game import EVERY_FIELD, InStory, Read, Value
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
 from ledger.kit.wording import Wording
@@ -54,6 +54,8 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
     """It is one of the records from which players check the ledger's dice."""
     falls_due: ClassVar[bool] = False
     """The moving clock or the end of a round brought it about, and not the action itself."""
+    unlisted: ClassVar[Sequence[str]] = ("thing", "text")
+    """What a log leaves out of its values: the sentence has it, or it is bookkeeping."""
 
     def apply(self, state: State) -> None:
         """Assign what the event says, or the game time. No arithmetic, and no failure."""
@@ -70,6 +72,11 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
         """How the command was read, for its receipt alone."""
         return ""
 
+    def rules(self, state: State) -> Iterable[str]:
+        """For `why`, on the state that it led to."""
+        key = self.house_rule
+        return self.rule, key and f"House rule {key} = {state.rule(key)}."
+
     def turning_point(self) -> bool:
         """Whether a session log calls it out."""
         return False
@@ -77,6 +84,10 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
     def succeeded(self) -> bool | None:
         """For an attempt by `thing`: how it went."""
         return None
+
+    def outcome_name(self) -> str:
+        """For an action by `thing` whose results have names: this one's."""
+        return ""
 
     def is_own(self, public: Container[int]) -> bool:
         """`own`, for an event where it depends on the values."""
@@ -142,6 +153,21 @@ class Timed(Event):
     falls_due = True
 
 
+class Traced(Event, omit_defaults=True):
+    """An event of a rule that notes what it reads. Once that includes something hidden, players
+    get no more of the rule's events but its outcome."""
+
+    opens: bool = False
+    """It is the rule's first, so what was read before does not count."""
+    reads: tuple[Read, ...] = ()
+    """Since the event before."""
+    falls_due: bool = False  # type: ignore[misc]
+
+    def dice_thrown(self) -> int:
+        """How many of the step's placed dice it tells of. They are in the order of the events."""
+        return 0
+
+
 @cache
 def id_fields(event: type[Event]) -> tuple[str, ...]:
     """The fields typed `Id` or `Id | None`."""
@@ -153,4 +179,6 @@ def things_in(event: Event) -> list[int]:
     for name in id_fields(type(event)):
         if (thing := getattr(event, name)) is not None:
             things.append(thing)
+    if isinstance(event, Traced):
+        things += [thing for thing, _ in event.reads]
     return things

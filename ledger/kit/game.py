@@ -1,21 +1,34 @@
 """How a game describes itself to the ledger."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
-from msgspec import json
+from msgspec import Struct, json
 
 from ledger.errors import Refused
 from ledger.kit.things import Thing
 
 if TYPE_CHECKING:
+    from ledger.kit.decision import Decision
     from ledger.kit.events import Event
+    from ledger.kit.requests import Request
     from ledger.kit.state import State
     from ledger.kit.wording import Wording
 
+
+class Link(Struct, frozen=True, array_like=True):
+    """A field's value that is another thing, whose name depends on who looks. 0 is none."""
+
+    thing: int = 0
+
+
 Value = int | str
+Reading = Value | Link
+Read = tuple[int, str]
+"""A thing and one of its fields. With no field, it is the thing's very being there."""
 Tone = Literal["plain", "good", "warning", "danger"]
 InStory = Literal["", "sentence", "clause", "detail", "setup"]
 """A `clause` goes on the sentence before it. A `detail` is told only if it is a turning point, or
@@ -39,9 +52,11 @@ class Field:
     """(thing, value, decision), then the other thing for a relation. None: the field is derived."""
     words: Sequence[str] = ()
     """The values `adjust` accepts. Empty: whole numbers from `least` to `most`."""
-    read: Callable[..., Value] = _BY_NAME
+    read: Callable[..., Reading] = _BY_NAME
     """(thing, state), or (thing, state, other id) for a relation. Left out, it reads the
     attribute of the field's name."""
+    parse: Callable[[str, "Decision"], Reading] | None = None
+    """Reads what is typed to `adjust`, where `words` and the bounds cannot say."""
     least: int = 0
     most: int | None = None
     other: type[Thing] | None = None
@@ -51,6 +66,8 @@ class Field:
     """Fields of the same thing that it is worked out from, and so gives away."""
     follows_participants: Sequence[str] = ()
     """The same, for fields of the things in `Thing.participants`."""
+    reads: Callable[[Any, "State"], Iterable[Read]] | None = None
+    """All that it is worked out from at this moment, where that varies."""
     ticks: bool = False
     """It changes whenever the clock moves."""
     gm_only: bool = False
@@ -79,6 +96,7 @@ class Row(NamedTuple):
     watch: bool = False  # also said after each action that involves the thing
     loose_end: bool = False  # unfinished business at the end of a session
     gist: str | None = None  # its words in the story, label and all. "" leaves it out
+    reads: Sequence[Read] = ()  # whatever else it gives away
 
 
 @dataclass(frozen=True)
@@ -93,6 +111,10 @@ class Kind:
     minor: Sequence[str] = ()
     """Fields that are bookkeeping: the story leaves out their changes and their rows."""
 
+    @cached_property
+    def varying(self) -> list[Field]:
+        return [field for field in self.fields if field.reads]
+
     def build(self, attributes: dict[str, Any]) -> Thing:
         return json.decode(json.encode(attributes), type=self.thing)
 
@@ -102,16 +124,32 @@ class Kind:
 
     def field(self, name: str) -> Field:
         for field in self.fields:
-            if field.name == name.lower():
+            if field.name == name.lower().replace("_", "-"):
                 return field
         known = ", ".join(field.name for field in self.fields) or "none"
         raise Refused(f"A {self.thing.noun} has no field {name!r}.\nIts fields: {known}.")
+
+    def sources(self, name: str) -> set[str]:
+        """A field, and all that it is worked out from. The kind may have lost it since."""
+        follows, found = {field.name: field.follows for field in self.fields}, [name]
+        for each in found:
+            found += [source for source in follows.get(each, ()) if source not in found]
+        return set(found)
 
 
 class HouseRule(NamedTuple):
     key: str
     values: Sequence[str]  # the first is the default
     help: str
+
+
+class Parts(Protocol):
+    """What a game that is made at run time has in place of modules."""
+
+    def kind(self, name: str) -> Kind: ...
+
+    @property
+    def requests(self) -> Mapping[str, type["Request"]]: ...
 
 
 class Game(NamedTuple):
@@ -122,3 +160,7 @@ class Game(NamedTuple):
     verbs: Sequence[str]  # the first words of its commands
     things: Sequence[type[Thing]] = ()
     house_rules: Sequence[HouseRule] = ()
+    parts: Parts | None = None
+    credit: str = ""  # exports repeat it
+    thing_of: Callable[[str], type[Thing] | None] | None = None
+    """For a game that brings others: the class of any of their kinds, from its name alone."""

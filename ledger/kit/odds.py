@@ -29,6 +29,10 @@ class Odds:
     columns: list[str]
     rows: list[Chance]
     remark: str = ""
+    samples: int = 0
+    """How many tries the figures come from, if there were too many ways to count."""
+    margin: float = 0
+    """How far a sampled chance may be off, 19 times in 20."""
 
 
 Endings = Sequence[tuple[Fraction, Any]]

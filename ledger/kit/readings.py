@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.errors import BadUsage
-from ledger.kit.game import Field, Kind, Value
+from ledger.kit.game import Field, Kind, Reading
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 
-Readings = dict[tuple[str, int | None], Value]
+Readings = dict[tuple[str, int | None], Reading]
 """A thing's values, by field and the other thing of a relation."""
 
 
@@ -17,8 +17,8 @@ class FieldDiff(NamedTuple):
 
     field: str
     other: int | None
-    before: Value | None
-    after: Value | None
+    before: Reading | None
+    after: Reading | None
 
 
 def field_of(kind: Kind, name: str, other: str | None) -> Field:
@@ -30,7 +30,7 @@ def field_of(kind: Kind, name: str, other: str | None) -> Field:
     return field
 
 
-def read(field: Field, thing: Thing, state: State, other: int | None) -> Value:
+def read(field: Field, thing: Thing, state: State, other: int | None) -> Reading:
     return field.read(thing, state) if other is None else field.read(thing, state, other)
 
 

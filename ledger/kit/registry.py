@@ -1,7 +1,7 @@
 """What one campaign can hold: the kinds, house rules, commands and events of its games."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from pkgutil import iter_modules
@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ledger.kit.game import Game, Kind
+from ledger.kit.things import Thing
 
 if TYPE_CHECKING:
     from ledger.kit.events import Event
@@ -18,26 +19,57 @@ if TYPE_CHECKING:
 class Registry:
     """A game's modules are imported on first use, so that a command pays only for its own."""
 
-    def __init__(self, games: Iterable[Game]) -> None:
+    def __init__(self, games: Iterable[Game], base: "Registry | None" = None) -> None:
         self.games = tuple(games)
+        self.base = base or self
+        """The one without the games that entries bring. It is enough to read and replay them."""
+        # A later game keeps its verb, so a stored pack outlives a release that takes its name.
         self.verbs = {verb: game for game in self.games for verb in game.verbs}
         self.things = {thing.kind: thing for game in self.games for thing in game.things}
         self.game_of = {thing.kind: game for game in self.games for thing in game.things}
         self.house_rules = {rule.key: rule for game in self.games for rule in game.house_rules}
         self._kinds: dict[str, Kind] = {}
 
+    @property
+    def brought(self) -> tuple[Game, ...]:
+        return self.games[len(self.base.games) :]
+
+    def extended(self, *games: Game) -> "Registry":
+        return _extended(self.base, *self.brought, *games) if games else self
+
+    def thing(self, kind: str) -> type[Thing] | None:
+        """Also for a kind of a game that is not in force here."""
+        if kind in self.things:
+            return self.things[kind]
+        return next(filter(None, (g.thing_of and g.thing_of(kind) for g in self.games)), None)
+
     def kind(self, name: str) -> Kind:
+        """One whose game is not in force has no fields."""
         if name not in self._kinds:
-            found = _defined_in(f"{self.game_of[name].package}.fields")
-            self._kinds |= {each.thing.kind: each for each in found if isinstance(each, Kind)}
+            self._kinds |= self._found(name)
         return self._kinds[name]
 
-    def requests(self, verb: str) -> dict[str, type["Request"]]:
+    def _found(self, name: str) -> dict[str, Kind]:
+        if not (game := self.game_of.get(name)):
+            thing = self.thing(name)
+            return {name: Kind(thing, (), lambda *_: "", lambda *_: ())} if thing else {}
+        if game.parts:
+            return {name: game.parts.kind(name)}
+        found = _defined_in(f"{game.package}.fields")
+        return {each.thing.kind: each for each in found if isinstance(each, Kind)}
+
+    def requests(self, verb: str) -> Mapping[str, type["Request"]]:
         """By their words: all those of the game that has this verb."""
-        return requests_in(f"{self.verbs[verb].package}.commands") if verb in self.verbs else {}
+        if not (game := self.verbs.get(verb)):
+            return {}
+        own = game.parts.requests if game.parts else requests_in(f"{game.package}.commands")
+        is_taken = game.parts and verb in self.base.verbs
+        return {**self.base.requests(verb), **own} if is_taken else own
 
     @cached_property
     def events(self) -> dict[str, type["Event"]]:
+        if self.base is not self:
+            return self.base.events
         modules = ["ledger.kit.common_events", *(f"{game.package}.events" for game in self.games)]
         found = (each for module in modules for each in _defined_in(module))
         tagged = (each for each in found if hasattr(each, "__struct_config__") and each.type)
@@ -47,6 +79,11 @@ class Registry:
         """A module that a game may have, such as `odds`."""
         module = f"{game.package}.{name}"
         return import_module(module) if find_spec(module) else None
+
+
+@lru_cache(maxsize=64)
+def _extended(base: Registry, *games: Any) -> Registry:
+    return Registry([*base.games, *games], base)
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from ledger.errors import Refused, did_you_mean
 from ledger.kit.game import Kind
 from ledger.kit.registry import Registry
-from ledger.kit.things import CAMPAIGN, CampaignState, Thing
+from ledger.kit.things import CAMPAIGN, CampaignState, Extension, Thing
 from ledger.kit.wording import fold
 
 T = TypeVar("T", bound=Thing)
@@ -39,7 +39,7 @@ class State:
         things: Iterable[Thing] = (),
         position: LedgerPosition | None = None,
     ) -> None:
-        self.registry = registry
+        self.base = registry.base
         self.position = position or LedgerPosition()
         self.things: dict[int, Any] = {CAMPAIGN: CampaignState(id=CAMPAIGN, name="campaign")}
         self.things.update({thing.id: thing for thing in sorted(things, key=attrgetter("id"))})
@@ -49,10 +49,17 @@ class State:
         # When each thing next falls due; worked out when the clock first moves.
         self.agenda: dict[int, int] | None = None
         self.unscheduled: set[int] = set()
+        # The things on which a condition may have come true since the last look. None: any.
+        self.unsettled: set[int] | None = None
+
+    @cached_property
+    def registry(self) -> Registry:
+        """With the games that are in force at this moment."""
+        return self.base.extended(*(each.game() for each in self.all(Extension)))
 
     @cached_property
     def _named(self) -> dict[str, Thing]:
-        return {fold(thing.name): thing for thing in self.things.values() if not thing.void}
+        return {fold(thing.name): thing for thing in self.all(Thing)}
 
     def put(self, thing: Thing) -> None:
         """Add a thing, or replace the one with its id."""
@@ -63,15 +70,23 @@ class State:
         self.things[thing.id] = thing
         if not in_order:
             self.things = dict(sorted(self.things.items()))
-        if not thing.void:
+        for kind in list(self._by_class):
+            if isinstance(thing, kind) or isinstance(old, kind):
+                del self._by_class[kind]
+        if isinstance(thing, Extension):
+            vars(self).pop("registry", None)
+            self.agenda = self.unsettled = None
+        elif not thing.void:
             self._named[fold(thing.name)] = thing
         if isinstance(thing, CampaignState):
             self.campaign = thing
             self.agenda = None
-        for kind in list(self._by_class):
-            if isinstance(thing, kind) or isinstance(old, kind):
-                del self._by_class[kind]
+        self.unsettle(thing.id)
         self.add_references(thing)
+
+    def unsettle(self, thing: int) -> None:
+        if self.unsettled is not None:
+            self.unsettled.add(thing)
 
     def add_references(self, thing: Thing) -> None:
         if self._referrers is not None:
@@ -111,12 +126,13 @@ class State:
         raise Refused(f"{thing.name} is a {thing.noun}.\nName a {wanted} here.", thing)
 
     def all(self, kind: type[T]) -> list[T]:
-        """Every such thing, retired ones too, in order of id."""
+        """Every such thing, retired ones too, in order of id. Extensions only if asked for."""
         if kind not in self._by_class:
+            unwanted = Extension if kind is Thing else ()
             self._by_class[kind] = [
                 thing
                 for thing in self.things.values()
-                if isinstance(thing, kind) and not thing.void
+                if isinstance(thing, kind) and not thing.void and not isinstance(thing, unwanted)
             ]
         return self._by_class[kind]
 

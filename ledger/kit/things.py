@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 
 from msgspec import Struct, StructMeta
 
@@ -10,11 +10,15 @@ from ledger.errors import Refused
 from ledger.kit.gametime import show_clock
 
 if TYPE_CHECKING:
+    from ledger.kit.decision import Decision
     from ledger.kit.events import Event
+    from ledger.kit.game import Game
     from ledger.kit.state import State
 
 CAMPAIGN = 0
 """The id of the campaign itself. Any other thing has the number of the entry that added it."""
+
+Occasion = Literal["session start", "session end", "round"]
 
 
 class _ThingType(StructMeta):
@@ -45,6 +49,10 @@ class Thing(Struct, metaclass=_ThingType):
         """Things that take part in its actions without being named in the command."""
         return ()
 
+    def links(self) -> Iterable[int]:
+        """Other things that its fields name or are worked out from."""
+        return self.participants()
+
     def references(self) -> Iterable[int]:
         """For `State.referring_to`. An `apply` that adds one calls `State.add_references`."""
         return ()
@@ -65,13 +73,17 @@ class Thing(Struct, metaclass=_ThingType):
         """What follows for other things."""
         return ()
 
-    def due_at(self, state: "State") -> int | None:
-        """When time alone next changes it. Read only its own attributes and the house rules."""
+    def due_at(self, after: int, state: "State") -> int | None:
+        """When time alone next changes it, given that the time up to `after` is dealt with.
+        Read only its own attributes and the rules."""
         return None
 
-    def fall_due(self, at: int, state: "State") -> Iterable["Event"]:
-        """The events of that change. They must move `due_at` on."""
+    def fall_due(self, at: int, decision: "Decision") -> Iterable["Event"]:
+        """The events of that change. `due_at` must then give a later time."""
         return ()
+
+    def react(self, occasion: Occasion, decision: "Decision") -> Iterable["Event"]:
+        return self.end_round(decision.state) if occasion == "round" else ()
 
     def end_round(self, state: "State") -> Iterable["Event"]:
         """What the end of a round does to it. Mark each such event with `falls_due`."""
@@ -86,6 +98,16 @@ class Attachment(Thing):
     """A thing whose values also show on another's card, under its own name."""
 
     on: int | None = None
+
+
+class Extension(Thing):
+    """It brings a game into the campaign. It is a thing so that corrections wind it back, but it
+    has no card and goes by the campaign's name."""
+
+    name: str = "campaign"
+
+    def game(self) -> "Game":
+        raise NotImplementedError
 
 
 class CampaignState(Thing, kind="campaign", noun="campaign"):

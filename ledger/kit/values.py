@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from ledger import limits
+from ledger.kit.dice import FateFace
 from ledger.kit.gametime import (
     DAY,
     parse_duration,
@@ -15,7 +16,7 @@ from ledger.kit.gametime import (
     show_duration,
     show_moment,
 )
-from ledger.kit.params import Spelling
+from ledger.kit.params import FaceCodec, Faces, Spelling
 
 # Control codes would reach terminals; surrogates are bytes that were not text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -92,6 +93,35 @@ def _comma_list(value: Any) -> Any:
     return value.split(",") if isinstance(value, str) else value
 
 
+_FACE_WORDS: dict[str, int | None] = {
+    **dict.fromkeys(("-", "−", "–", "-1"), FateFace(1)),
+    **dict.fromkeys(("+", "+1"), FateFace(3)),
+    "0": FateFace(2),
+    "00": 100,
+    "_": None,
+}
+
+
+def _face_words(value: Any) -> Any:
+    words = [str(word).strip() for word in _comma_list(value)]
+    if len(words) > 2 * limits.DICE:
+        raise ValueError("that is more faces than any roll has")
+    if not all(word in _FACE_WORDS or re.fullmatch("[0-9]{1,7}", word) for word in words):
+        raise ValueError("write the faces with commas between, such as 6,1,5")
+    return words
+
+
+def _read_faces(words: tuple[str, ...]) -> Faces:
+    return [_FACE_WORDS[word] if word in _FACE_WORDS else int(word) for word in words]
+
+
+def _write_faces(_: object, faces: Faces) -> tuple[str, ...]:
+    return tuple("-0+"[face - 1] if type(face) is FateFace else str(face or "_") for face in faces)
+
+
+ANY_FACES = FaceCodec(_read_faces, _write_faces)
+
+
 def _moment(value: Any) -> Any:
     return parse_moment(value) if isinstance(value, str) else value
 
@@ -132,6 +162,8 @@ FaceList = Annotated[
     Spelling("FACES", lambda faces: ",".join(map(str, faces))),
 ]
 """Faces in one word: `6,6,2`."""
+AnyFaces = Annotated[tuple[str, ...], BeforeValidator(_face_words), Spelling("LIST", ",".join)]
+"""The same for dice of any sort. `_` leaves one to the ledger."""
 
 Duration = Annotated[
     int,

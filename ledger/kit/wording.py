@@ -3,10 +3,12 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Protocol
+from typing import Protocol, TypeVar
 
+from ledger.kit.game import Link, Value
 from ledger.kit.registry import Registry
 
+V = TypeVar("V", Value, Value | None)
 _APOSTROPHES = str.maketrans("‘’ʼ", "'''")
 
 
@@ -63,3 +65,10 @@ class Wording(Protocol):
     def entry(self, number: int) -> str: ...
 
     def clock(self, elapsed: int) -> str: ...
+
+
+def said(reading: V | Link, say: Wording) -> V:
+    """A field's value, with a link as the name of its thing."""
+    if isinstance(reading, Link):
+        return say.name(reading.thing) if reading.thing else "none"
+    return reading

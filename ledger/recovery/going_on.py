@@ -13,8 +13,9 @@ from ledger.drafts import drafts_in, make_as_private, sync_folder
 from ledger.entries.rows import GENESIS, Damaged, digest_of
 from ledger.entries.seal import seal_of
 from ledger.history.history import History
+from ledger.kit.registry import Registry
 from ledger.recovery.evidence import Head
-from ledger.recovery.play_file import save_play_file
+from ledger.recovery.play_file import games_at, save_play_file
 from ledger.recovery.sources import Source
 from ledger.recovery.survey import Survey, holds
 from ledger.recovery.tree import Link, rows_of, shared
@@ -47,7 +48,7 @@ def go_on(survey: Survey, chain: list[Link]) -> Outcome:
         draft = drafts / "draft"
         fill(draft, in_pages(rows_of(chain)), own.path)
         head, renewal = Context().run(_renew, draft, survey, chain)  # its commit is no news yet
-        play_files = _save_other_sides(survey, chain)
+        play_files = _save_other_sides(survey, chain, games_at(draft, survey.registry))
         replaced = None if only_grows else _save_as_it_is(survey)
         with committing(own.name, "is recovered", lambda: _is_in_place(draft, own, head)):
             _put_in_place(draft, own, len(here) if only_grows else None)
@@ -94,13 +95,13 @@ def _renew(draft: Path, survey: Survey, chain: list[Link]) -> tuple[Head, list[s
         return Head(history.state.position.entries, seal_of(history.digest)), told
 
 
-def _save_other_sides(survey: Survey, chain: list[Link]) -> list[Path]:
+def _save_other_sides(survey: Survey, chain: list[Link], games: Registry) -> list[Path]:
     files, path = [], survey.own.path
     for side in (survey.here, *survey.others):
         after = shared(side, chain)
         rows = list(enumerate(rows_of(side[after:]), after + 1))
         if rows := rows + (survey.stranded if side is survey.here else []):
-            files.append(save_play_file(rows, after, survey.registry, path, path))
+            files.append(save_play_file(rows, after, games, path, path))
     return files
 
 

@@ -4,7 +4,7 @@ Unlike `export play`, it needs no history: the entries before these may be damag
 """
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,13 +16,17 @@ from ledger.drafts import make_as_private
 from ledger.entries.entry import UNDO_AND_REDO, Entry, Step
 from ledger.entries.rows import decode
 from ledger.errors import HeatledgerError
+from ledger.history.history import History
 from ledger.kit.commands import Command, Create
+from ledger.kit.common_events import Extended
 from ledger.kit.params import params_of
 from ledger.kit.registry import Registry
+from ledger.kit.state import State
 from ledger.recovery.watch import span
 from ledger.storage.recorders import NumberedRow
 from ledger.storage.sqlite.errors import explaining
 from ledger.storage.sqlite.new_files import draft_for, unused
+from ledger.storage.store import Location, Store
 from ledger.syntax.render import option_words, render
 from ledger.writing.deciding import command_of
 
@@ -30,6 +34,13 @@ _HEADING = """\
 # What followed entry {after} in a copy of a Heatledger campaign: secrets included, dice typed in.
 # Delete the lines that you do not want, and then run: heatledger play FILE
 """
+
+
+def games_at(location: Location, registry: Registry) -> Registry:
+    """Those of the campaign that the file is to be played into."""
+    with closing(History(Store.open(location), registry)) as history:
+        history.refresh()
+        return history.state.registry
 
 
 def save_play_file(
@@ -71,10 +82,17 @@ class _Script:
             if number > expected:
                 yield f"# Damaged, and left out: {span(expected, number - 1)}."
             expected = number + 1
+            self._follow_games(entry)
             try:
                 yield self._line(entry)
             except (HeatledgerError, ValueError):
                 yield f"# Entry {number} has no spelling today: {entry.command!r} {entry.arguments}"
+
+    def _follow_games(self, entry: Entry) -> None:
+        for event in entry.events[:1]:
+            if isinstance(event, Extended):
+                event.apply(alone := State(self._registry))
+                self._registry = self._registry.extended(*alone.registry.brought)
 
     def _line(self, entry: Entry) -> str:
         command, changes = self._with_dice(entry), self._corrected(entry)

@@ -9,7 +9,7 @@ from ledger.entries.rows import GENESIS, Damaged, decode, digest_of
 from ledger.errors import StorageError
 from ledger.kit.registry import Registry
 from ledger.recovery.evidence import Note
-from ledger.recovery.play_file import save_play_file
+from ledger.recovery.play_file import games_at, save_play_file
 from ledger.recovery.sources import Source, source_at
 from ledger.storage.backups.copying import Copy, fill, in_pages
 from ledger.storage.chain import fault_of, stored_digest
@@ -39,7 +39,8 @@ def salvage(
     file = None
     if left:
         beside = None if is_url(target) else Path(target)
-        file = save_play_file(left, made.entries, registry, beside, source.path, renewing=True)
+        games = games_at(target, registry)
+        file = save_play_file(left, made.entries, games, beside, source.path, renewing=True)
     return Salvaged(made, faults[0].cause if faults else None, len(left), file)
 
 

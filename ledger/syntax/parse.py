@@ -31,7 +31,8 @@ class ParsedRequest(NamedTuple):
 @cache
 def grammar_of(model: type[Request]) -> Grammar:
     params = params_of(model)
-    options = {f"--{param.name}": param for param in params if not param.positional}
+    # Backwards, so that a stored pack keeps an option whose name every command has since got.
+    options = {f"--{param.name}": param for param in params[::-1] if not param.positional}
     options |= {f"-{param.declared.short}": param for param in params if param.declared.short}
     options |= {f"--no-{param.name}": param for param in params if param.is_flag}
     return Grammar(
@@ -49,9 +50,9 @@ def choose_request(
     """The request that the first words name, and the words after them."""
     if not words:
         raise no_such_command("The command is empty.")
-    verb = words[0].lower()
+    verb = words[0].lower().replace("_", "-")
     known = requests(verb)
-    if len(words) > 1 and (model := known.get(f"{verb} {words[1].lower()}")):
+    if len(words) > 1 and (model := known.get(f"{verb} {words[1].lower().replace('_', '-')}")):
         return model, words[2:]
     if " " not in verb and (model := known.get(verb)):
         return model, words[1:]
@@ -154,7 +155,9 @@ def _without_spare_words(model: type[Request], values: dict[str, Any]) -> str:
 def option_in(word: str) -> tuple[str, str | None] | None:
     """The option that a word spells, in its plain form, and any value after `=`."""
     found = None if type(word) is Quoted else _OPTION.fullmatch(word)
-    return found and ((f"--{found[1]}" if found[1] else f"-{found[2]}").lower(), found[3])
+    if not found:
+        return None
+    return (f"--{found[1]}" if found[1] else f"-{found[2]}").lower().replace("_", "-"), found[3]
 
 
 def _take_option(

@@ -111,7 +111,7 @@ class Audit(History):
     def _decide_again(self, given: EntryInput, row: bytes) -> Entry:
         dice = RecordedDice(given)
         try:
-            again = compose(self, command_of(given, self.registry), dice, given)
+            again = compose(self, command_of(given, self.state.registry), dice, given)
         except (Refused, BadUsage) as error:
             entry = whole(row, given.number, self.registry)
             return self._excused(entry, f"breaks the rules ({error.cause.rstrip('.')})")

@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from hashlib import sha256
 from itertools import count
 from secrets import randbelow
@@ -38,11 +39,17 @@ class LedgerDice:
         self.provable = provable
         self.draws = 0
 
+    @cached_property
+    def _is_open(self) -> bool:
+        """Settled at the first die."""
+        return is_open(self.decision)
+
     def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
         position = self.decision.state.position
-        if self.provable is None:
-            self.provable = is_open(self.decision)
-        if not (self.provable and position.seed):
+        provable = self.provable
+        if provable is None:
+            provable = _is_traced_open(self.decision) if " " in name else self._is_open
+        if not (provable and position.seed):
             return unprovable_die(name, sides, without)
         while True:
             self.draws += 1
@@ -65,6 +72,11 @@ def is_open(decision: Decision) -> bool:
         return False
     things = map(state.things.__getitem__, state.with_participants(decision.about))
     return not any(thing.hidden or thing.hidden_fields for thing in things)
+
+
+def _is_traced_open(decision: Decision) -> bool:
+    """The same for a placed die, whose rule knows what it has read."""
+    return decision.provable and not (decision.secret or decision.knows_secret)
 
 
 def keep_seed(state: State, fresh_seed: str) -> Iterator[Event]:

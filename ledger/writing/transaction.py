@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ledger.entries.entry import RULES, Entry
 from ledger.entries.rows import NewerFormat
-from ledger.errors import HeatledgerError, StorageError
+from ledger.errors import HeatledgerError, Refused, StorageError
 from ledger.history.history import History
 from ledger.kit.commands import Command
 from ledger.storage.store import Conflict
@@ -65,7 +65,7 @@ def transact(history: History, work: Callable[[Transaction], R], several: bool =
         try:
             with history.store.write_lock() if attempt else nullcontext():
                 history.refresh()
-                result = _without_peeking(history, work) if several else work(Transaction(history))
+                result = (_without_peeking if several else _spending_draws)(history, work)
                 history.commit()
         except Conflict:
             history.forget()
@@ -78,6 +78,25 @@ def transact(history: History, work: Callable[[Transaction], R], several: bool =
         else:
             return result
     raise StorageError("Other writers kept getting in first.\nNothing was written; try again.")
+
+
+def _spending_draws(history: History, work: Callable[[Transaction], R]) -> R:
+    """Run one command. A pack's rule can fail after a roll, which says something of that roll.
+    Its draws are then skipped for good, or they would come up again for the next command."""
+    transaction = Transaction(history)
+    try:
+        return work(transaction)
+    except HeatledgerError as error:
+        if not transaction.draws_at_stake or history.has_staged:
+            raise
+        from ledger.core.commands.sessions import Note
+
+        note = Note(text="A command was refused after the ledger had rolled for it.")
+        entry = Transaction(history, transaction.draws_at_stake).record(note)
+        history.commit()
+        spent = f"Its dice are spent, as entry {entry.number} says. Nothing else was recorded."
+        message = "\n".join([error.cause, *error.ways_out, spent])
+        raise Refused(message, *error.things, fields=error.fields, code=error.code) from None
 
 
 def _without_peeking(history: History, work: Callable[[Transaction], R]) -> R:

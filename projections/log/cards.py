@@ -9,6 +9,7 @@ from ledger.kit.game import Kind, Row, Value
 from ledger.kit.readings import read_all
 from ledger.kit.state import State
 from ledger.kit.things import Attachment, Thing
+from ledger.kit.wording import said
 from projections.values import Card, CardLine, labelled
 from projections.visibility.things import Visibility
 
@@ -36,7 +37,7 @@ class Cards:
             visibility.name(thing.id),
             thing.kind,
             thing.noun,
-            state.registry.game_of[thing.kind].title,
+            game.title if (game := state.registry.game_of.get(thing.kind)) else "",
             gm and thing.hidden,
             thing.retired,
             thing.void,
@@ -79,6 +80,8 @@ def _line(row: Row, kind: Kind, visibility: Visibility) -> CardLine:
 def _is_seen(row: Row, unseen: Set[str], visibility: Visibility, state: State) -> bool:
     if row.about and not all(map(visibility.sees, row.about)):
         return False
+    if row.reads and not all(visibility.knows(*read) for read in row.reads):
+        return False
     if "*" in row.fields:
         return not unseen and not any(visibility.unseen_fields(each, state) for each in row.about)
     return unseen.isdisjoint(row.fields)
@@ -92,7 +95,8 @@ def _fields(
     relations: dict[str, dict[str, Value]] = {
         each.name: {} for each in state.kind(thing).fields if each.other and each.name not in unseen
     }
-    for (field, other), value in read_all(thing, state).items():
+    for (field, other), reading in read_all(thing, state).items():
+        value = said(reading, visibility)
         if other is None and field not in unseen:
             fields[field] = value
         elif other is not None and field in relations and visibility.sees(other):

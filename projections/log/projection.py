@@ -16,7 +16,7 @@ from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
 from ledger.progress import report
 from projections.log.draws import account_for_draws
-from projections.log.telling import about, actor_of, field_changes, is_complete, tell, telling
+from projections.log.telling import about, actor_of, field_changes, tell, telling
 from projections.log.throws import Throws
 from projections.log.tracing import Address, Trace, address_of
 from projections.values import Audience, Cause, Detail, LogEntry, Mark, Span, Telling, numbers_of
@@ -130,7 +130,7 @@ class _Reading:
         elif needs_state or timeline.rewrites(first, last):
             self._replay = Replay(self._cursor.take(first - 1), visibility)
         if detail.throws:
-            self._throws = Throws(visibility, self._is_complete, first, last)
+            self._throws = Throws(visibility, self._steps, first, last)
         for page in timeline.history.rows(first, last):
             entries = rows.decode_as(Entry, page, first, timeline.registry)
             for row, entry in zip(page, entries, strict=True):
@@ -284,6 +284,3 @@ class _Reading:
             "subject": self._visibility.entry(number) if number else None,
             "quoted": lines,
         }
-
-    def _is_complete(self, version: Version) -> bool:
-        return is_complete(version.step, self._steps.visible(version), self._visibility)

@@ -12,9 +12,10 @@ from ledger.history.revisions import Revisions
 from ledger.history.timeline import Timeline
 from ledger.kit.decision import Decision
 from ledger.kit.dice import Dice
+from ledger.kit.state import State
 from ledger.writing.deciding import line_of
 from ledger.writing.fair_dice import unprovable_die
-from projections.log.telling import tell
+from projections.log.telling import field_changes, tell
 from projections.values import FieldChange
 
 
@@ -58,7 +59,7 @@ def preview(timeline: Timeline, retcon: Retcon) -> RetconPreview:
             Difference(
                 number=original.number,
                 change=revision.change,
-                command=line_of(revision, timeline.registry),
+                command=line_of(revision, then.registry),
                 before=tell(old, now),
                 after=tell(revision.events, then),
                 no_longer=[words for key, words in was.items() if key not in will],
@@ -68,15 +69,13 @@ def preview(timeline: Timeline, retcon: Retcon) -> RetconPreview:
             )
         )
 
-    def name(thing: int) -> str:
-        return (now if thing in now.things else outcome).name(thing)
-
-    values = [
-        FieldChange(name(event.thing), field, None if other is None else name(other), before, after)
+    diffs = [
+        (event.thing, diff)
         for event in corrections(now, outcome)
-        for field, other, before, after in event.shifts
-        if field != "elapsed"  # the clock says it
+        for diff in event.shifts
+        if diff.field != "elapsed"  # the clock says it
     ]
+    values = field_changes(diffs, State(now.base, (outcome.things | now.things).values()))
     return RetconPreview(entries, values, [str(die) for die in decision.dice.rolled])
 
 

@@ -7,9 +7,11 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from ledger.entries.entry import Entry, Step
-from ledger.kit.events import Event, id_fields, things_in
+from ledger.kit.dice import Die
+from ledger.kit.events import Event, Traced, id_fields, things_in
+from ledger.kit.game import Link
 from ledger.kit.things import CAMPAIGN
-from ledger.kit.wording import Wording, count, show_entries
+from ledger.kit.wording import Wording, count, said, show_entries
 from projections.values import WORDS, Detail, FieldChange, LogDie, LogEvent, in_lines, tell_changes
 from projections.visibility.replay import Diffs
 from projections.visibility.steps import RedactedEvent, VisibleEvents
@@ -34,7 +36,8 @@ def telling(
         told["bare"] = field_changes(visible.bare, visibility)
         told["lines"] += tell_changes(told["bare"])
     if step.dice:
-        told["dice"] = [LogDie(*die) for die in (step.dice if is_open else _own(step, visible))]
+        dice = step.dice if is_open else _own(step, visible)
+        told["dice"] = [LogDie(*die.shown()) for die in dice if die not in visible.unseen_dice]
     if is_open:
         told["command"] = step.command
         told["complete"] = not players or is_complete(step, visible, visibility)
@@ -66,13 +69,22 @@ def tell_written(entry: Entry, say: Wording) -> list[str]:
 
 def field_changes(diffs: Diffs, say: Wording) -> list[FieldChange]:
     return [
-        FieldChange(say.name(thing), field, None if other is None else say.name(other), was, now)
+        FieldChange(
+            say.name(thing),
+            field,
+            None if other is None else say.name(other),
+            said(was, say),
+            said(now, say),
+        )
         for thing, (field, other, was, now) in diffs
     ]
 
 
 def is_complete(step: Step, visible: VisibleEvents, visibility: Visibility) -> bool:
-    """Beside a hidden field, players see only the actions that left it alone: no fair sample."""
+    """Beside a hidden field, players see only the actions that left it alone: no fair sample.
+    A traced action is open to them however it went."""
+    if visible.open and step.events and isinstance(step.events[0], Traced):
+        return True
     return visible.open and not any(map(visibility.hides, about(step, visible, visibility)))
 
 
@@ -114,12 +126,15 @@ def log_event(each: Event | RedactedEvent, say: Wording, detail: Detail) -> LogE
         return LogEvent(each.type or event.type, thing, each.text, {}, other, succeeded, run)
     values = asdict(event) if detail.figures else {}
     if values:
-        del values["thing"]
-        values.pop("text", None)  # its sentence has that
+        for name in event.unlisted:
+            values.pop(name, None)
+        for name in ("was", "to"):
+            if type(values.get(name)) is Link:
+                values[name] = said(values[name], say)
         for name in id_fields(type(event)):
             values[name] = values[name] and say.name(values[name])
     text = event.tell(say) if detail.words else ""
-    marks = event.turning_point(), event.joins, event.rule, event.is_proof
+    marks = event.turning_point(), event.joins, event.rule, event.is_proof, event.outcome_name()
     return LogEvent(event.type, thing, text, values, other, succeeded, run, *marks)
 
 
@@ -152,10 +167,12 @@ def _with_gist(told: LogEvent, each: Event | RedactedEvent, say: Wording) -> Log
     )
 
 
-def _own(step: Step, visible: VisibleEvents) -> Iterable[tuple[Any, ...]]:
+def _own(step: Step, visible: VisibleEvents) -> Iterable[Die]:
     """The dice whose faces are in the sentences that are read."""
     faces = [die for e in visible.events if isinstance(e, Event) for die in e.dice_told()]
     for die in step.dice:
         if die[:3] in faces:
             faces.remove(die[:3])
+            yield die
+        elif die.is_placed and visible.level == "partial":
             yield die

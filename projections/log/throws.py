@@ -5,14 +5,15 @@ a reroll: an undone or retconned face may have been mistyped, and never thrown.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from ledger.entries.entry import Entry
 from ledger.history.revisions import Version
 from ledger.history.timeline import Timeline
 from ledger.kit.dice import Die
-from projections.log.telling import actor_of
+from projections.log.telling import actor_of, is_complete
 from projections.values import LogDie, Throw
+from projections.visibility.steps import Steps
 from projections.visibility.things import Visibility
 
 _Thrown = tuple[Sequence[Version], list[Die]]
@@ -22,10 +23,8 @@ _Thrown = tuple[Sequence[Version], list[Die]]
 class Throws:
     """For the steps from `first` to `last`. A correction's dice go with what it revises."""
 
-    def __init__(
-        self, visibility: Visibility, is_complete: Callable[[Version], bool], first: int, last: int
-    ) -> None:
-        self._visibility, self._is_complete = visibility, is_complete
+    def __init__(self, visibility: Visibility, steps: Steps, first: int, last: int) -> None:
+        self._visibility, self._steps = visibility, steps
         self._ledger: defaultdict[int, list[_Thrown]] = defaultdict(list)
         self._table: dict[int, list[_Thrown]] = {}
         timeline = visibility.timeline
@@ -50,23 +49,33 @@ class Throws:
                 name.lower().removeprefix("--") for name in correction.arguments.get("only", ())
             ]
             kept = [
-                die for die in self._table[step.number][-1][0][-1].step.dice if die.name not in only
+                die
+                for die in self._table[step.number][-1][0][-1].step.dice
+                if die.option not in only
             ]
             anew = [die for die in _by("table", step.dice) if not only or die not in kept]
             self._table[step.number].append((told, anew))
 
-    def of(self, first: Version, is_void: bool, is_complete: bool) -> list[Throw]:
-        """`is_complete` is that of the step as it stands."""
+    def of(self, first: Version, is_void: bool, stands_complete: bool) -> list[Throw]:
         step = first.step
         later = [*self._ledger.get(step.number, ()), *self._table.get(step.number, ())]
         own = _by("ledger", step.dice) if is_void or step.number in self._table else step.dice
         shown = [each for each in later if each[1] and all(map(self._is_complete, each[0]))]
-        if own and not first.by and (self._is_complete(first) if later else is_complete):
+        if own and not first.by and (self._is_complete(first) if later else stands_complete):
             shown.append(([first], own))
         return [
-            Throw(actor_of(told[-1].step.events, self._visibility), [LogDie(*die) for die in dice])
+            Throw(actor_of(told[-1].step.events, self._visibility), seen)
             for told, dice in shown
+            if (seen := self._seen(dice, told[-1]))
         ]
+
+    def _is_complete(self, version: Version) -> bool:
+        return is_complete(version.step, self._steps.visible(version), self._visibility)
+
+    def _seen(self, dice: list[Die], version: Version) -> list[LogDie]:
+        may_be_unseen = self._visibility.guarded and any(die.is_placed for die in dice)
+        unseen = self._steps.visible(version).unseen_dice if may_be_unseen else ()
+        return [LogDie(*die.shown()) for die in dice if die not in unseen]
 
 
 def _by(roller: str, dice: Iterable[Die]) -> list[Die]:

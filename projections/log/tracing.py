@@ -7,13 +7,14 @@ from ledger.corrections.events import Corrected
 from ledger.entries.entry import Step
 from ledger.errors import Refused
 from ledger.kit.events import Event, things_in
-from ledger.kit.game import Field, Value
+from ledger.kit.game import Field, Reading
 from ledger.kit.readings import field_of, read
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
+from ledger.kit.wording import said
 from projections.visibility.replay import REACH_ALL, Replay
 from projections.visibility.steps import VisibleEvents
-from projections.visibility.things import Visibility, sources
+from projections.visibility.things import Visibility
 
 
 class Address(NamedTuple):
@@ -21,12 +22,14 @@ class Address(NamedTuple):
     field: Field
     other: int | None
 
-    def read(self, state: State) -> Value | None:
+    def read(self, state: State) -> Reading | None:
         thing = state.things.get(self.thing)
         return None if thing is None or thing.void else read(self.field, thing, state, self.other)
 
     def things(self, state: State) -> set[int]:
         """Those whose own events can change it."""
+        if self.field.reads and (thing := state.things.get(self.thing)):
+            return {self.thing, *(other for other, _ in self.field.reads(thing, state))}
         follows = self.field.follows_participants
         return {self.thing, *(state.with_participants([self.thing]) if follows else ())}
 
@@ -34,7 +37,7 @@ class Address(NamedTuple):
         """What the index says of a block in which the value may have come to be what it is."""
         if self.thing not in state.things or (self.thing == CAMPAIGN and self.field.gm_only):
             return []  # the ledger's own counters have no causes in play
-        names = {"*", *sources(state.kind(state.things[self.thing]), self.field.name)}
+        names = {"*", *state.kind(state.things[self.thing]).sources(self.field.name)}
         also = "" if self.other is None else f"+{self.other}"
         words = [
             f"{self.thing}/{name}{also if '*' not in event.shows else ''}"
@@ -42,7 +45,7 @@ class Address(NamedTuple):
             if not names.isdisjoint(event.shows) and event is not Corrected
         ]
         words += [f"{CAMPAIGN}/{event.type}" for event in REACH_ALL if event is not Corrected]
-        if self.field.follows_participants:
+        if self.field.follows_participants or self.field.reads:
             words += map(str, self.things(state))
         return [*words, str(CAMPAIGN)] if self.field.ticks and self.read(state) else words
 
@@ -88,10 +91,10 @@ class Trace(Replay):
         has_moved = self._before != self._after and (causes or self._before is not None)
         if self._was_unseen or self._is_unseen() or not (has_moved or (causes and visible.open)):
             return None
-        rules = (rule for event in causes for rule in self._rules(event) if rule and visible.open)
+        rules = (rule for e in causes for rule in e.rules(self.state) if rule and visible.open)
         return {
-            "before": self._before,
-            "after": self._after,
+            "before": said(self._before, self._visibility),
+            "after": said(self._after, self._visibility),
             "rules": list(dict.fromkeys(rules)),
             "resets": any(map(self._resets, causes)),
         }
@@ -112,7 +115,3 @@ class Trace(Replay):
         thing, field, other = self.address
         fresh = event.starts_afresh() if event.thing == thing else ()
         return "*" in fresh or (field.name in fresh and other in (None, *things_in(event)))
-
-    def _rules(self, event: Event) -> tuple[str, str]:
-        key = event.house_rule
-        return event.rule, key and f"House rule {key} = {self.state.rule(key)}."

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from ledger.kit.registry import Registry
 from ledger.kit.tally import Figures, Tallying
@@ -26,9 +27,12 @@ class Outcomes:
         tallies: list[Tallying] = [module.Tally() for module in modules]
         self._tallies = {tally.command: tally for tally in tallies}
         self._results: defaultdict[tuple[str, str, bool], Counter[bool]] = defaultdict(Counter)
+        self._named: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
 
     def add(self, entry: LogEntry) -> None:
         for event in entry.events:
+            if event.outcome and self._character in (None, event.thing):
+                self._named[event.thing, entry.command][event.outcome] += 1
             if event.succeeded is not None and self._character in (None, event.thing):
                 key = event.thing, entry.command, event.thing != entry.actor
                 self._results[key][event.succeeded] += 1
@@ -42,4 +46,11 @@ class Outcomes:
         ]
 
     def of_games(self) -> list[Figures]:
-        return [figures for tally in self._tallies.values() for figures in tally.figures()]
+        rows: list[dict[str, Any]] = [
+            {"character": who, "action": command, "outcome": outcome, "times": times}
+            | {"share": times / seen.total()}
+            for (who, command), seen in sorted(self._named.items())
+            for outcome, times in seen.most_common()
+        ]
+        own = [figures for tally in self._tallies.values() for figures in tally.figures()]
+        return [*own, Figures("Outcomes", rows)] if rows else own

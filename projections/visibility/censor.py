@@ -21,7 +21,7 @@ from ledger.entries.entry import Entry, Revision, Step
 from ledger.history.revisions import Version
 from ledger.history.timeline import Timeline
 from ledger.kit.common_events import Added, ClockMoved, Defined
-from ledger.kit.events import Event, things_in
+from ledger.kit.events import Event, Traced, things_in
 from ledger.kit.readings import FieldDiff
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
@@ -29,6 +29,7 @@ from projections.visibility.replay import Cursor, Diffs, Replay
 from projections.visibility.secret_steps import SecretSteps
 from projections.visibility.steps import RedactedEvent, Steps, VisibleEvents
 from projections.visibility.things import PlayersVisibility
+from projections.visibility.traced import before_secrets
 
 Telltales = Collection[tuple[int, str]]
 _PLAIN_FOR_ALL = (core.SessionEnded, core.Retired, core.Restored, core.RuleSet)
@@ -185,15 +186,20 @@ class Censor(Steps):
                 first, f"Entry {self._visibility.entry(first.entry)} is corrected."
             )
         rest = [event for event in step.events[1:] if self._is_public(event, telltales)]
-        return VisibleEvents([told, *rest], "open" if is_open else "partial")
+        unseen = [die for each in written for die in each.unseen_dice] if is_open else step.dice
+        return VisibleEvents([told, *rest], "open" if is_open else "partial", unseen_dice=unseen)
 
     def _action(self, step: Step, telltales: Telltales, state: State) -> VisibleEvents:
         if not telltales and self._guarded.isdisjoint(step.about):
             return VisibleEvents(step.events)
+        named = _named(step, state)
+        step, unseen = before_secrets(step, self._visibility.knows, named)
+        return self._with_secrets(step, named, telltales)._replace(unseen_dice=unseen)
+
+    def _with_secrets(self, step: Step, named: list[int], telltales: Telltales) -> VisibleEvents:
         public = [event for event in step.events if self._is_public(event, telltales)]
         if len(public) == len(step.events) and all(map(self._sees, step.about)):
             return VisibleEvents(step.events)
-        named = _named(step, state)
         deeds = [event for event in step.events if not _is_time(event)]
         actors = [event.thing for event in deeds if event.succeeded() is not None]
         actors += [event.thing for event in deeds if not named or event.thing in named]
@@ -215,7 +221,7 @@ class Censor(Steps):
         if not telltales and all(self._is_public(event, ()) for event in deeds):
             return True  # It only fell due while the action took its time.
         return (
-            not step.dice
+            all(die.is_placed for die in step.dice)
             and all(self._is_public(event, telltales) for event in deeds[:1])
             and all(event.succeeded() is None for event in deeds)
             and not any(event.thing in named and self._gives_away(event) for event in deeds)
@@ -240,7 +246,7 @@ class Censor(Steps):
         changes = event.shows and "*" not in event.shows
         if event.is_own(plain - self._guarded):
             return event.thing in plain or bool(changes) or event.succeeded() is not None
-        if event.is_proof or isinstance(event, Defined):
+        if event.is_proof or isinstance(event, Defined | Traced):
             return True
         matters = changes or event.opens_run or event.closes_run or event.turning_point()
         return bool(matters) and not _holds_text(type(event)) and self._is_public(event, telltales)
@@ -250,7 +256,7 @@ class Censor(Steps):
         name = visibility.name(event.thing)
         on = "".join(f" on {visibility.name(other)}" for other in things_in(event)[1:2])
         if isinstance(event, Added):
-            return f"New {visibility.registry.things[event.kind].noun} {name}."
+            return f"New {visibility.registry.kind(event.kind).thing.noun} {name}."
         if any(visibility.hides(event.thing, field) for field in event.shows):
             return ""
         if event.opens_run or event.closes_run:
@@ -295,11 +301,16 @@ def _bare(
     for thing, diff in diffs:
         if (thing, diff.field) == (CAMPAIGN, "session") or (told and thing not in touched):
             continue
-        names = {"*", diff.field, *state.kind(state.things[thing]).field(diff.field).follows}
+        field = next(
+            (f for f in state.kind(state.things[thing]).fields if f.name == diff.field), None
+        )
+        if field is None or (field.reads and not field.adjust):
+            continue  # what it is worked out from says enough
+        names = {"*", diff.field, *field.follows}
         showing = (
             event
             for event in reversed(step.events)
-            if event.thing == thing and not names.isdisjoint(event.shows)
+            if event.thing == thing and not names.isdisjoint(event.gives_away())
             if diff.other is None or diff.other in things_in(event) or "*" in event.shows
         )
         if (last := id(next(showing, None))) not in told and last not in runs:

@@ -11,7 +11,7 @@ from ledger.history.blocks import BLOCK_ENTRIES
 from ledger.history.revisions import Version
 from ledger.history.standing import move_on, standing_state
 from ledger.history.timeline import Timeline
-from ledger.kit.common_events import ClockMoved
+from ledger.kit.common_events import ClockMoved, Extended
 from ledger.kit.events import Event
 from ledger.kit.game import Field
 from ledger.kit.readings import FieldDiff, read_all, shifts
@@ -90,7 +90,7 @@ class Replay:
                 if isinstance(event, REACH_ALL):
                     self._visibility.settle_secrets(state)
             elif followers is not None:
-                for other in state.things[event.thing].participants():
+                for other in state.things[event.thing].links():
                     followers[other].add(event.thing)
 
     def play(self, events: Sequence[Event], fields: Set[str] | None) -> Diffs:
@@ -121,22 +121,25 @@ class Replay:
         if self._followers is None:
             self._followers = defaultdict(set)
             for thing in state.things.values():
-                for other in thing.participants():
+                for other in thing.links():
                     self._followers[other].add(thing.id)
         for event in events:
-            if event.thing == CAMPAIGN and isinstance(event, REACH_ALL):
+            if isinstance(event, REACH_ALL if event.thing == CAMPAIGN else Extended):
                 return dict.fromkeys(state.things, ())
             if isinstance(event, ClockMoved):
                 ticking = {t.id: fields for kind, fields in self._ticking for t in state.all(kind)}
                 reached = ticking | reached
-            reached[event.thing] = ()
-            for follower in self._followers.get(event.thing, ()):
-                reached[follower] = ()
+        moved = {event.thing for event in events}
+        for thing in (waiting := list(moved)):
+            reached[thing] = ()
+            if followers := self._followers.get(thing):
+                waiting += followers - moved
+                moved |= followers
         return reached
 
     @cached_property
     def _ticking(self) -> list[tuple[type[Thing], Sequence[Field]]]:
-        kinds = map(self.state.registry.kind, self.state.registry.things)
+        kinds = map(self.state.base.kind, self.state.base.things)
         found = ((kind.thing, [f for f in kind.fields if f.ticks]) for kind in kinds)
         return [(thing, fields) for thing, fields in found if fields]
 

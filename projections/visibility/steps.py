@@ -1,9 +1,10 @@
 """How much of a step an audience may read."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Collection, Sequence, Set
 from typing import Literal, NamedTuple
 
 from ledger.history.revisions import Version
+from ledger.kit.dice import Die
 from ledger.kit.events import Event
 from projections.visibility.replay import Diffs, Replay
 
@@ -22,6 +23,8 @@ class VisibleEvents(NamedTuple):
     """`partial` tells a public thing's part in it. `secret` keeps only what is always public."""
     bare: Diffs = ()
     """The public effects of the events that are withheld."""
+    unseen_dice: Collection[Die] = ()
+    """Placed dice that were rolled after a hidden read, though the step may be open."""
 
     @property
     def open(self) -> bool:

@@ -6,7 +6,6 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ledger.history.timeline import Timeline
-from ledger.kit.game import Kind
 from ledger.kit.state import State, T, unknown_name
 from ledger.kit.things import CAMPAIGN, Thing
 from projections.values import Audience
@@ -48,6 +47,10 @@ class Visibility:
         """Whether `hide` covers that field, or one that it follows from. `*` is any field."""
         return False
 
+    def knows(self, thing: int, field: str) -> bool:
+        """Whether a rule may read this and still be told. No field stands for the thing itself."""
+        return self.sees(thing) and not (field and self.hides(thing, field))
+
     def keeps_secret(self, number: int, marked: bool) -> bool:
         """Whether an entry is secret. `marked` is how it was written."""
         return self.state.campaign.keeps_secret(number, marked)
@@ -86,7 +89,7 @@ class PlayersVisibility(Visibility):
         self.now: State = timeline.history.state
         things = self.now.things.values()
         self.guarded = {t.id for t in things if t.hidden or t.void or t.hidden_fields}
-        self._never_shown: dict[tuple[str, ...], Set[str]] = {}
+        self._never_shown: dict[tuple[object, ...], Set[str]] = {}
 
     def _censored(self, state: State) -> State:
         """A thing goes by today's name if it was hidden then, or its adding was retconned since:
@@ -132,27 +135,31 @@ class PlayersVisibility(Visibility):
 
     def unseen_fields(self, thing: int, state: State) -> Set[str]:
         now: Thing = self.now.things[thing]
-        if (key := (now.kind, *now.hidden_fields)) not in self._never_shown:
+        if (key := (state.registry, now.kind, *now.hidden_fields)) not in self._never_shown:
             fields = state.kind(now).fields
             unseen = (field for field in fields if field.gm_only or self.hides(thing, field.name))
             self._never_shown[key] = {field.name for field in unseen}
-        telltale = self.guarded and self._telltale(state.things.get(thing, now))
+        telltale = self.guarded and self._telltale(state.things.get(thing, now), state)
         return self._never_shown[key] | telltale if telltale else self._never_shown[key]
 
     def telltales(self, things: Iterable[int], state: State) -> set[tuple[int, str]]:
         """Fields that would give away a hidden participant of that moment, as RAM does a Script."""
         present = filter(None, map(state.things.get, things if self.guarded else ()))
-        return {(t.id, field) for t in present for field in self._telltale(t) if self.sees(t.id)}
-
-    def _telltale(self, thing: Thing) -> Set[str]:
-        if self.guarded.isdisjoint(thing.participants()):
-            return _NONE
         return {
-            field.name
-            for other in map(self.now.things.__getitem__, thing.participants())
-            for field in self.now.kind(thing).fields
-            if field.gives_away(other)
+            (t.id, name) for t in present if self.sees(t.id) for name in self._telltale(t, state)
         }
+
+    def _telltale(self, thing: Thing, state: State) -> Set[str]:
+        kind = state.kind(thing)
+        found = {
+            field.name
+            for field in (kind.varying if thing.id in state.things else ())
+            if field.reads and not all(self.knows(*read) for read in field.reads(thing, state))
+        }
+        if self.guarded.isdisjoint(thing.participants()):
+            return found
+        others = [self.now.things[other] for other in thing.participants()]
+        return found | {field.name for field in kind.fields if any(map(field.gives_away, others))}
 
     def keeps_secret(self, number: int, marked: bool) -> bool:
         return self.today.campaign.keeps_secret(number, marked)
@@ -161,7 +168,7 @@ class PlayersVisibility(Visibility):
         now: Thing = self.now.things[thing]
         if not now.hidden_fields or field == "*":
             return bool(now.hidden_fields)
-        return not sources(self.now.kind(now), field).isdisjoint(now.hidden_fields)
+        return not self.now.kind(now).sources(field).isdisjoint(now.hidden_fields)
 
     def find(self, name: str, kind: type[T] | tuple[type[T], ...]) -> T:
         thing = self.state.named(name)
@@ -176,14 +183,6 @@ class PlayersVisibility(Visibility):
 
 def visibility_for(audience: Audience, timeline: Timeline) -> Visibility:
     return Visibility(timeline) if audience is Audience.GM else PlayersVisibility(timeline)
-
-
-def sources(kind: Kind, field: str) -> set[str]:
-    """The field, and all that it is worked out from, however indirectly."""
-    found = [field]
-    for name in found:
-        found += [each for each in kind.field(name).follows if each not in found]
-    return set(found)
 
 
 def _renamed(things: Iterable[Thing], name: Callable[[int], str]) -> dict[int, Thing]:

@@ -18,6 +18,7 @@ from ledger.kit.registry import Registry
 from ledger.kit.requests import Request
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, CampaignState, Thing
+from ledger.kit.wording import said
 from ledger.syntax.words import quote
 from ledger.writing.deciding import command_of
 
@@ -52,7 +53,7 @@ def offers(
         return _labels(timeline)
     if model is Reroll and param.field == "only":
         step = Reroll(ref=given.get("ref")).first_try(timeline)
-        return [*dict.fromkeys(Suggestion(die.name) for die in step.dice)]
+        return [*dict.fromkeys(Suggestion(die.option) for die in step.dice)]
     if param.declared.suggest:
         return [*map(Suggestion, param.declared.suggest(state, given))]
     if param.field in ("field", "other", "value") and "name" in given:
@@ -112,7 +113,7 @@ def _of_a_field(
     for field in fields:
         if param.field == "field":
             if field.adjust or model.words != "adjust":
-                value = "" if field.other else f"now {field.read(thing, state)}"
+                value = "" if field.other else f"now {said(field.read(thing, state), state)}"
                 yield Suggestion(field.name, value)
         elif field.name == (given.get("field") or "").lower():
             if param.field == "value":

@@ -2,6 +2,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from heatledger.app.catalog import catalog_of
 from heatledger.app.context import Context
 from ledger.errors import BadUsage, Refused
 from ledger.kit.commands import Command
@@ -27,15 +28,16 @@ class ShowOdds(Query[Odds]):
     at: At = None
 
     def answer(self, context: Context) -> Odds:
+        past = context.campaign.timeline(self.at)
+        catalog = catalog_of(registry := past.state().registry)
         # The action may come in quotes, as it does for `retcon`.
         typed = split(self.command[0]) if len(self.command) == 1 else self.command
-        if typed and not typed[0].isalpha():
+        if typed and not typed[0].isalpha() and typed[0].lower() not in catalog.verbs:
             dice = " ".join(typed)[:60]
             raise BadUsage(f"odds needs a command.\nFor dice alone: odds roll {dice}")
-        model, words = context.campaign.catalog.choose(typed)
+        model, words = catalog.choose(typed)
         if not issubclass(model, Command):
             raise BadUsage(f"{model.words} is no action.", example=self.example)
-        registry = context.campaign.registry
         game = registry.part(registry.verbs[model.words.split()[0]], "odds")
         if game is None:
             raise Refused(f"{model.words} has no odds.\nName an action that rolls: {self.example}")
@@ -43,7 +45,6 @@ class ShowOdds(Query[Odds]):
         if hasattr(game, "fill_in"):
             values = game.fill_in(model, values)
         command = model.model_validate(values)
-        past = context.campaign.timeline(self.at)
         check(command, past)
         odds: Odds = game.odds(command, decision_for_reading(command, past))
         return odds
@@ -57,7 +58,7 @@ class ShowOdds(Query[Odds]):
                 "label": row.label,
                 "is_mean": row.is_mean,
                 "values": [float(value) for value in row.values],
-                "exact": [str(value) for value in row.values],
+                "exact": None if answer.samples else [str(value) for value in row.values],
             }
             for row in answer.rows
         ]

@@ -8,7 +8,7 @@ from ledger import limits
 from ledger.core import events
 from ledger.core.commands.things import ThingName
 from ledger.errors import Refused
-from ledger.kit.commands import Command
+from ledger.kit.commands import FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.game import Field, Value
@@ -18,7 +18,7 @@ from ledger.kit.things import Thing
 from ledger.kit.values import Ref, Text
 
 
-class Adjust(Command):
+class Adjust(FiresTriggers):
     """Set a field on the GM's word. Also sets opening values for a campaign under way."""
 
     words = "adjust"
@@ -37,7 +37,8 @@ class Adjust(Command):
         if field.adjust is None:
             source = " or ".join(field.follows) or "what it follows from"
             raise Refused(f"{field.name} is worked out, not set.\nChange {source} instead.")
-        value = _checked(field, str(self.value).strip().lower())
+        typed = str(self.value).strip()
+        value = field.parse(typed, decision) if field.parse else _checked(field, typed.lower())
         other = others[0].id if others else None
         was = read(field, thing, decision.state, other)
         yield events.Adjusted(

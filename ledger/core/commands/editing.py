@@ -8,7 +8,7 @@ from pydantic_core import to_jsonable_python
 from ledger.core.commands.sessions import Begin
 from ledger.core.commands.things import ThingName
 from ledger.errors import BadUsage
-from ledger.kit.commands import Command, Create
+from ledger.kit.commands import Command, Create, FiresTriggers
 from ledger.kit.common_events import Edited
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
@@ -20,7 +20,7 @@ from ledger.kit.values import Text
 from ledger.syntax.parse import as_options, grammar_of, read_changes
 
 
-class Edit(Command):
+class Edit(FiresTriggers):
     """Change what a thing was created with, from now on.
 
     It takes the options of the command that created the thing. `--no-FLAG` turns a flag off,
@@ -45,9 +45,7 @@ class Edit(Command):
             return
         creator = creator_of(old, decision.state.registry)
         command = creator(**creator.options_of(old, decision.state) | self._changes(creator))
-        attributes = to_jsonable_python(command.attributes(decision, old))
-        yield Edited(thing=old.id, kind=old.kind, attributes=attributes)
-        yield from command.after_edit(old, decision.state.things[old.id], decision)
+        yield from command.edit(old, decision)
 
     def with_names(self, rename: Callable[[str], str], registry: Registry) -> Self:
         """Names are among the options too, as in `--deck Slate`."""
@@ -79,6 +77,6 @@ def creator_of(thing: Thing, registry: Registry) -> type[Create]:
     return next(creator for creator in creators if creator.creates is type(thing))
 
 
-def _creators(games: Iterable[Game], registry: Registry) -> list[type[Create]]:
+def _creators(games: Iterable[Game], registry: Registry) -> Iterator[type[Create]]:
     found = (each for game in games for each in registry.requests(game.verbs[0]).values())
-    return [each for each in found if issubclass(each, Create)]
+    return (each for each in found if issubclass(each, Create))

@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 
 from ledger.core import events
 from ledger.errors import BadUsage, Refused
-from ledger.kit.commands import Command
+from ledger.kit.commands import Command, FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.later import TimeOrDate, seconds_in, seconds_until
@@ -31,7 +31,7 @@ class Begin(Command):
         yield events.CampaignBegan(title=self.title, start=self.start)
 
 
-class StartSession(Command):
+class StartSession(FiresTriggers):
     """Start a game night, and commit to the seed of the ledger's dice."""
 
     words = "session start"
@@ -51,6 +51,7 @@ class StartSession(Command):
         yield events.SessionStarted(session=campaign.session + 1, title=title, date=self.date)
         for salt in self.salt:
             yield events.Salted(salt=salt, first_draw=decision.state.position.draws + 1)
+        yield from decision.mark("session start")
 
 
 class Salt(Command):
@@ -68,7 +69,7 @@ class Salt(Command):
         yield events.Salted(salt=self.word, first_draw=decision.state.position.draws + 1)
 
 
-class EndSession(Command):
+class EndSession(FiresTriggers):
     """End the game night, reveal the dice seed and print the seal."""
 
     words = "session end"
@@ -77,6 +78,7 @@ class EndSession(Command):
     def decide(self, decision: Decision) -> Iterator[Event]:
         _need_session(decision)
         yield events.SessionEnded(session=decision.state.campaign.session)
+        yield from decision.mark("session end")
 
 
 def _seal(text: str) -> str:
@@ -110,7 +112,7 @@ def _need_session(decision: Decision) -> None:
         raise Refused("No session is open.\n`session start` begins one.")
 
 
-class Wait(Command):
+class Wait(FiresTriggers):
     """Move the game clock forward, and report what decayed or finished.
 
     Months, years and dates need a campaign with a `--start`. A month from 31 January is the last

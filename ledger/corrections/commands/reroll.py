@@ -46,17 +46,17 @@ class Reroll(Command):
     def decide(self, decision: Decision) -> Iterator[Event]:
         past = decision.past
         first = self.first_try(past)
-        command = command_of(first, past.registry)
         if not first.dice:
             raise Refused(f"Entry {first.number} has no dice.\n`retcon` changes any entry.")
+        rewrite = Rewrite(decision, first)
+        command = command_of(first, rewrite.state.registry)
         command.check_reroll(first.events)
         command = self.applied_to(command).for_another_try()
         anew = self._dice_to_roll(first) | command.faces().keys() - _unfilled(command)
         share_secrecy(first, decision)
         # A later entry could refuse the outcome, and so give a provable roll away.
         decision.provable = all(step.number == first.number for step in past.standing(first.number))
-        rewrite = Rewrite(decision, first)
-        kept = KeptDice([die for die in first.dice if die.name not in anew], rewrite.fresh_die)
+        kept = KeptDice([die for die in first.dice if die.option not in anew], rewrite.fresh_die)
         second = rewrite.attempt(command, first, kept, "replaced")
         share_secrecy(second, decision)
         rewrite.record(second, first, kept.unused)
@@ -72,7 +72,7 @@ class Reroll(Command):
         yield from corrections(decision.state, outcome)
 
     def _dice_to_roll(self, step: Step) -> set[str]:
-        rolled = dict.fromkeys(die.name for die in step.dice)
+        rolled = dict.fromkeys(die.option for die in step.dice)
         named = {name.lower().removeprefix("--") for name in self.only}
         if unknown := named - rolled.keys():
             raise Refused(

@@ -1,7 +1,7 @@
 """`retcon`."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
@@ -13,13 +13,14 @@ from ledger.corrections.rewind import corrections
 from ledger.corrections.rewriting import Rewrite, standing_step
 from ledger.errors import BadUsage, Refused, UnknownCommand, did_you_mean
 from ledger.history.timeline import CORRECTIONS
-from ledger.kit.commands import Command
+from ledger.kit.commands import Command, Surroundings
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
 from ledger.kit.state import State
 from ledger.kit.values import EntryRef, Text
 from ledger.syntax.parse import as_options, grammar_of, option_in, parse_command
+from ledger.syntax.render import render
 from ledger.syntax.words import split
 from ledger.writing.deciding import command_of
 
@@ -55,6 +56,17 @@ class Retcon(Command):
 
     def records(self) -> bool:
         return self.apply
+
+    def prepared(self, surroundings: Surroundings) -> Self:
+        field = "with_" if self.with_ else "insert_before"
+        try:
+            command = parse_command(getattr(self, field) or "", surroundings.registry)
+        except BadUsage:  # it may have been a command then, and deciding says if not
+            return self
+        ready = command.prepared(surroundings)
+        return (
+            self if ready is command else self.model_validate(dict(self) | {field: render(ready)})
+        )
 
     def decide(self, decision: Decision) -> Iterator[Event]:
         rewrite, outcome = self.work_out(decision)
@@ -99,12 +111,12 @@ class Retcon(Command):
         # A preview or a refusal would give provable dice away.
         decision.provable = False
         target = standing_step(past, self.ref)
+        rewrite = Rewrite(decision, target)
         if self.options:
-            self._refuse_slips(type(command_of(target, past.registry)))
+            self._refuse_slips(type(command_of(target, rewrite.state.registry)))
         change = self._change
         supplies = {past.resolve(ref): split(faces) for ref, faces in self.supply}
         drops = {past.resolve(ref) for ref in self.also_drop}
-        rewrite = Rewrite(decision, target)
         if change == "dropped":
             rewrite.drop(target)
         elif change == "replaced":
@@ -143,9 +155,9 @@ class Retcon(Command):
 
     def _new_command(self, rewrite: Rewrite, decision: Decision) -> Command:
         if line := self.with_ or self.insert_before:
-            command = parse_command(line, decision.state.registry)
+            command = parse_command(line, rewrite.state.registry)
         else:
-            command = amended(command_of(rewrite.target, decision.state.registry), self.options)
+            command = amended(command_of(rewrite.target, rewrite.state.registry), self.options)
         if command.words in CORRECTIONS or command.words.startswith("dispute"):
             raise Refused(f"A retcon cannot hold {command.words}.\nGive a command of play.")
         if command.label:
@@ -159,4 +171,4 @@ class Retcon(Command):
             then = rewrite.state.things.get(today.id) if today else None
             return then.name if then else name
 
-        return command.with_names(name_then, decision.state.registry)
+        return command.with_names(name_then, rewrite.state.registry)

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 
 from ledger.games.chrome import rules
 from ledger.games.chrome.rules import Countermeasure, Deck, Effect, Link, Program, SystemType
+from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.gametime import DAY, time_of_day
 from ledger.kit.state import State
@@ -46,18 +47,18 @@ class System(Thing, kind="chrome.system", noun="Chrome system"):
             return after + DAY - time_of_day(after, state.campaign.start)
         return after + DAY - (after - self.calm_since) % DAY
 
-    def due_at(self, state: State) -> int | None:
+    def due_at(self, after: int, state: State) -> int | None:
         times = [ends_at for _, ends_at in self.effects.values()]
         return min(filter(None, [*times, self.next_fall(state)]), default=None)
 
-    def fall_due(self, at: int, state: State) -> Iterable[Event]:
+    def fall_due(self, at: int, decision: Decision) -> Iterable[Event]:
         from ledger.games.chrome.events.alert import AlertFell
         from ledger.games.chrome.events.effects import EffectCounted
 
         for effect, (_, ends_at) in sorted(self.effects.items()):
             if ends_at <= at:
                 yield EffectCounted(thing=self.id, effect=effect, rounds=0, ends_at=ends_at)
-        if (falls := self.next_fall(state)) is not None and falls <= at:
+        if (falls := self.next_fall(decision.state)) is not None and falls <= at:
             yield AlertFell(thing=self.id, at=at, to=self.alert - 1)
 
     def end_round(self, state: State) -> Iterable[Event]:

@@ -49,7 +49,7 @@ def purge_left(runner: Runner, seconds: int, decision: Decision) -> Iterator[Eve
         raise Refused(f"{runner.name} is not purging.\nStart with `grid purge`.")
     yield from consequences.start_purge(runner, seconds, decision.state)
     if not seconds:
-        yield from runner.fall_due(decision.now, decision.state)
+        yield from runner.fall_due(decision.now, decision)
 
 
 def ram(script: Script, to: int, decision: Decision) -> Iterator[Event]:

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from ledger.games.grid import rules
+from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.state import State
 from ledger.kit.things import Thing
@@ -172,11 +173,12 @@ class Runner(Thing, kind="grid.runner", noun="Grid runner"):
     def references(self) -> Iterable[int]:
         return [*self.participants(), *self.hacked]
 
-    def due_at(self, state: State) -> int | None:
+    def due_at(self, after: int, state: State) -> int | None:
         return self.purge_ends
 
-    def fall_due(self, at: int, state: State) -> Iterable[Event]:
+    def fall_due(self, at: int, decision: Decision) -> Iterable[Event]:
         from ledger.games.grid.events.links import PurgeFinished
 
-        cleared = self.heat if state.rule("grid.purge") == "all" else self.intrusion_heat
+        clears_all = decision.state.rule("grid.purge") == "all"
+        cleared = self.heat if clears_all else self.intrusion_heat
         yield PurgeFinished(thing=self.id, at=at, was=self.heat, to=self.heat - cleared)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from ledger.errors import BadUsage, Refused
 from ledger.games.timers.events import RoundEnded, TimerPlaced, TimerSet
 from ledger.games.timers.things import Timer
-from ledger.kit.commands import Command, Create
+from ledger.kit.commands import Create, FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.later import TimeOrDate, seconds_in, seconds_until
@@ -18,7 +18,7 @@ from ledger.kit.values import CalendarDuration, Positive, Ref
 __all__ = ["EndRound", "SetTimer"]
 
 
-class EndRound(Command):
+class EndRound(FiresTriggers):
     """End a round: timers count down, and what acts at its end falls due. No game time passes."""
 
     words = "round"
@@ -26,9 +26,7 @@ class EndRound(Command):
 
     def decide(self, decision: Decision) -> Iterator[Event]:
         yield RoundEnded()
-        for thing in decision.state.all(Thing):
-            if not thing.retired:
-                yield from thing.end_round(decision.state)
+        yield from decision.mark("round")
 
 
 class SetTimer(Create):

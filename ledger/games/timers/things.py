@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from ledger.games.timers.events import TimerCounted, TimerRanOut
+from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.state import State
 from ledger.kit.things import Attachment
@@ -17,10 +18,10 @@ class Timer(Attachment, kind="timer", noun="timer"):
             return self.rounds or 0
         return max(self.ends_at - state.campaign.elapsed, 0)
 
-    def due_at(self, state: State) -> int | None:
+    def due_at(self, after: int, state: State) -> int | None:
         return None if self.retired else self.ends_at
 
-    def fall_due(self, at: int, state: State) -> Iterator[Event]:
+    def fall_due(self, at: int, decision: Decision) -> Iterator[Event]:
         return self.run_out(at)
 
     def end_round(self, state: State) -> Iterator[Event]:

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ledger.games.trackers.events import NO_STATE, Cause, TrackerChanged, TrackerFell, TrackerRose
+from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.state import State
 from ledger.kit.things import Thing
@@ -39,10 +40,10 @@ class Tracker(Thing, kind="tracker", noun="tracker"):
     def change(self, by: int, cause: Cause, now: int) -> TrackerChanged:
         return TrackerChanged(cause=cause, **self._moved(by, now))
 
-    def due_at(self, state: State) -> int | None:
+    def due_at(self, after: int, state: State) -> int | None:
         return self.next_fall
 
-    def fall_due(self, at: int, state: State) -> Iterable[Event]:
+    def fall_due(self, at: int, decision: Decision) -> Iterable[Event]:
         yield (TrackerRose if self.rise else TrackerFell)(at=at, **self._moved(self.drift, at))
 
     def _moved(self, by: int, now: int) -> dict[str, Any]:

@@ -87,7 +87,7 @@ def test_periods_count_from_when_it_was_added_even_while_it_rests(table):
 def test_a_tracker_at_its_minimum_is_never_visited(campaign):
     campaign.do("track add T --start 2 --decay 1 --every 1s")
     assert len(campaign.do("wait 3650d").events) == 3
-    assert campaign.history.state.named("T").due_at(campaign.history.state) is None
+    assert campaign.history.state.named("T").due_at(0, campaign.history.state) is None
     assert len(campaign.do("wait 3650d").events) == 1
 
 

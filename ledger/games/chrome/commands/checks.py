@@ -10,6 +10,7 @@ from ledger.games.chrome.commands.counter import CounterCommand
 from ledger.games.chrome.events.runs import Acted, Checked
 from ledger.games.chrome.rules import Countermeasure, Result, Spend
 from ledger.games.chrome.things import Hacker, System
+from ledger.kit.commands import FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
@@ -19,7 +20,7 @@ from ledger.kit.values import Count
 _OPEN_TO = {"shutdown": ("drone", "vehicle", "weapon"), "control": ("drone", "vehicle")}
 
 
-class Check(CounterCommand):
+class Check(CounterCommand, FiresTriggers):
     """Record an intrusion check as the table read it."""
 
     words = "chrome check"

@@ -11,7 +11,7 @@ from ledger.games.chrome.commands.base import HackerCommand
 from ledger.games.chrome.events.programs import ProgramsLoaded, WormSet
 from ledger.games.chrome.rules import Countermeasure, Deck, Link, Program, SystemType
 from ledger.games.chrome.things import Hacker, System
-from ledger.kit.commands import Create
+from ledger.kit.commands import Create, FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
@@ -150,7 +150,7 @@ class AddSystem(Create):
                 yield WormSet(thing=hacker.id, system=new.id, layer=new.layers)
 
 
-class Load(HackerCommand):
+class Load(HackerCommand, FiresTriggers):
     """Between runs, take ten minutes to replace the deck's programs, burned ones included."""
 
     words = "chrome load"

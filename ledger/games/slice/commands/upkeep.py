@@ -6,13 +6,13 @@ from ledger.errors import Refused
 from ledger.games.slice.commands.setup import HostName, SlicerName
 from ledger.games.slice.events import harm, runs
 from ledger.games.slice.things import Host, Slicer
-from ledger.kit.commands import Command
+from ledger.kit.commands import Command, FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.gametime import HOUR
 
 
-class Rest(Command):
+class Rest(FiresTriggers):
     """Let an hour pass, and heal one level of Fatigue."""
 
     words = "slice rest"

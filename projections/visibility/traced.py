@@ -1,0 +1,37 @@
+"""What players get of rules that note what they read, as a pack's do."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from msgspec.structs import replace
+
+from ledger.entries.entry import Step
+from ledger.kit.dice import Die
+from ledger.kit.events import Event, Traced, things_in
+
+
+def before_secrets(
+    step: Step, knows: Callable[[int, str], bool], named: Iterable[int]
+) -> tuple[Step, list[Die]]:
+    """The step as if each rule had stopped at its first hidden read, and the dice after that.
+
+    Nothing shows that anything is left out, since that alone would tell which way a rule went.
+    """
+    kept, dropped, withheld = list[Event](), list[Event](), list[Die]()
+    dice, is_secret = (die for die in step.dice if die.is_placed), False
+    for event in step.events:
+        if not isinstance(event, Traced):
+            kept.append(event)
+        elif event.outcome_name():
+            (kept if knows(event.thing, "") else dropped).append(event)
+        else:
+            is_secret &= not event.opens
+            is_secret |= not all(knows(*read) for read in event.reads)
+            (dropped if is_secret else kept).append(event)
+            thrown = list(islice(dice, event.dice_thrown()))
+            withheld += thrown if is_secret else ()
+    if not dropped:
+        return step, []
+    about = {*step.about}.difference(*map(things_in, dropped)).union(named, *map(things_in, kept))
+    rest = [die for die in step.dice if not die.is_placed]
+    return replace(step, events=kept, about=sorted(about), dice=rest), withheld
