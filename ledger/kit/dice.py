@@ -61,6 +61,7 @@ class Dice:
         self._repeats = 0  # they do not count towards the limit, or luck could decide a refusal
         self._was_given = False
         self.rolled: list[Die] = []
+        self.turns: dict[str, int] = {}  # how often each place has rolled
 
     def roll(self, name: str, sides: int, without: Collection[int] = ()) -> int:
         """`without` is for cards: faces that the ledger has already dealt."""

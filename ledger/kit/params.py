@@ -51,6 +51,8 @@ class Opt:
     """Given the same: the only things to assume. Without it, any that the rules accept."""
     setting: bool = False  # a form keeps it from the last such action among the same things
     rest: bool = False  # takes every word that nothing else claims
+    upload: str = ""  # a form can fill it from a file with this ending
+    gm: bool = False  # no player may give it
 
 
 class Arg(Opt):

@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pkgutil import iter_modules
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ledger.kit.game import Game, Kind
 from ledger.kit.things import Thing
@@ -35,7 +35,7 @@ class Registry:
         return self.games[len(self.base.games) :]
 
     def extended(self, *games: Game) -> "Registry":
-        return _extended(self.base, *self.brought, *games) if games else self
+        return _extended(self.base, cast(Any, (*self.brought, *games))) if games else self
 
     def thing(self, kind: str) -> type[Thing] | None:
         """Also for a kind of a game that is not in force here."""
@@ -82,7 +82,7 @@ class Registry:
 
 
 @lru_cache(maxsize=64)
-def _extended(base: Registry, *games: Any) -> Registry:
+def _extended(base: Registry, games: tuple[Game, ...]) -> Registry:
     return Registry([*base.games, *games], base)
 
 

@@ -89,7 +89,7 @@ def _spending_draws(history: History, work: Callable[[Transaction], R]) -> R:
     except HeatledgerError as error:
         if not transaction.draws_at_stake or history.has_staged:
             raise
-        from ledger.core.commands.sessions import Note
+        from ledger.core.commands import Note
 
         note = Note(text="A command was refused after the ledger had rolled for it.")
         entry = Transaction(history, transaction.draws_at_stake).record(note)

@@ -9,7 +9,6 @@ from heatledger import Refused
 from ledger.kit.common_events import ClockMoved
 from ledger.kit.readings import read_all, shifts
 from ledger.kit.state import State
-from projections.visibility.things import sources
 from tests.support import moves
 
 
@@ -27,7 +26,7 @@ def yielded(request, campaign):
 def is_declared(event, thing, field, state):
     kind = state.kind(thing)
     if event.thing == thing.id:
-        return not {"*", *sources(kind, field)}.isdisjoint(event.shows)
+        return not {"*", *kind.sources(field)}.isdisjoint(event.shows)
     if isinstance(event, ClockMoved):
         return kind.field(field).ticks
     return event.thing in thing.participants() and kind.field(field).follows_participants

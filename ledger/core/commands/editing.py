@@ -78,5 +78,6 @@ def creator_of(thing: Thing, registry: Registry) -> type[Create]:
 
 
 def _creators(games: Iterable[Game], registry: Registry) -> Iterator[type[Create]]:
-    found = (each for game in games for each in registry.requests(game.verbs[0]).values())
+    verbs = (verb for game in games for verb in game.verbs[:1])
+    found = (each for verb in verbs for each in registry.requests(verb).values())
     return (each for each in found if issubclass(each, Create))

@@ -32,6 +32,10 @@ class Reckoner:
         self._known: dict[Die, Distribution] = {}
         self.cut_short = False
 
+    @property
+    def spent(self) -> int:
+        return int(_BUDGET - self._left)
+
     def distribution(self, node: Node) -> Distribution:
         match node:
             case int():

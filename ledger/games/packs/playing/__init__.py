@@ -1,0 +1,1 @@
+"""A definition as a game: its kinds, commands and triggers."""

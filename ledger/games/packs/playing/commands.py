@@ -1,0 +1,140 @@
+"""What the commands of every pack do. `models` gives each its own options."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Annotated, Any, ClassVar
+
+from ledger.errors import Refused
+from ledger.games.packs.events import Acted, Parts
+from ledger.games.packs.format.definition import TakeDefinition, dashed
+from ledger.games.packs.playing import giving
+from ledger.games.packs.playing.rulebook import KindRules, Rulebook
+from ledger.games.packs.playing.runs import Run
+from ledger.games.packs.steps.code import Code
+from ledger.games.packs.steps.frame import Frame
+from ledger.games.packs.things import PackThing
+from ledger.kit.commands import Command, Create, FiresTriggers
+from ledger.kit.decision import Decision
+from ledger.kit.events import Event
+from ledger.kit.game import Link, Reading
+from ledger.kit.params import Opt
+from ledger.kit.state import State
+from ledger.kit.things import Thing
+from ledger.kit.values import ANY_FACES, AnyFaces
+from ledger.kit.wording import said
+from ledger.limits import within
+
+
+class Deed(Command):
+    """A pack's command that has odds. A pack's name is a field with `_` after it."""
+
+    book: ClassVar[Rulebook]
+
+    faces_: Annotated[
+        AnyFaces,
+        Opt("The table's faces, in the order in which the dice are rolled.", faces=ANY_FACES),
+    ] = ()
+
+    def perform(self, run: Run) -> None:
+        raise NotImplementedError
+
+    def decide(self, decision: Decision) -> Iterator[Event]:
+        self.perform(run := Run(decision))
+        return run.settled()
+
+
+class Act(Deed):
+    key: ClassVar[str]
+    gm: ClassVar[bool]  # no player may do it
+
+    def perform(self, run: Run) -> None:
+        given, values = self.book.definition.actions[self.key], vars(self)
+        names = {take.name: values[f"{take.name}_"] for take in given.takes}
+        for take in given.takes:
+            if take.kind and (name := names[take.name]) is not None:
+                kind = self.book.kinds[self.book.kind_name(take.kind)].thing
+                names[take.name] = run.decision.find(name, kind)
+        run.act(self.book, self.key, names, () if given.tell else self._opening(given.takes, names))
+
+    def _opening(self, takes: Iterable[TakeDefinition], names: dict[str, Any]) -> Parts:
+        """Such as "Wren: attempt sneak, push, bonus 1." """
+        actor = next((take for take in takes if isinstance(names[take.name], PackThing)), None)
+        action = self.key.replace("_", " ")
+        parts = [names[actor.name].id, f": {action}"] if actor else [action.capitalize()]
+        for take in sorted(takes, key=lambda take: take.is_option):
+            value, title = names[take.name], take.name.replace("_", " ").strip()
+            if take is actor or value == take.default:
+                continue
+            if take.sort == "flag":
+                parts.append(f", {title}" if value else f", no {title}")
+            else:
+                parts.append(f", {title} " if take.is_option else " ")
+                parts.append(value.id if take.kind else f"“{value}”" if take.text else str(value))
+        return (*parts, ".")
+
+
+class RollOnTable(Deed):
+    def perform(self, run: Run) -> None:
+        key = next(key for key in self.book.definition.tables if dashed(key) == vars(self)["name"])
+        path = f"tables.{key}.roll"
+        run.frame(self.book, key, {}).perform(self.book.code(path, f"table({key!r})"))
+
+
+class AddThing(Create, FiresTriggers):
+    rules: ClassVar[KindRules]
+
+    def decide(self, decision: Decision) -> Iterator[Event]:
+        given = self._given(decision, None)
+        yield from super().decide(decision)
+        run = Run(decision)
+        for name, value in given.items():
+            run.give(decision.state.things[decision.number], name, value, is_first=True)
+        yield from run.settled()
+
+    def attributes(self, decision: Decision, old: None) -> dict[str, Any]:
+        """Each field at its start. What is typed follows as events, as secret as their fields."""
+        starts = {rule.name: rule.start for rule in self.rules.stored}
+        thing = self._draft(decision, starts | self._given(decision, None))
+        for rule in self.rules.stored:
+            if isinstance(rule.most, Code) and isinstance(rule.start, int):
+                with suppress(Refused):
+                    most = Frame(self.rules.book, decision.state).most(thing, rule) or 0
+                    starts[rule.name] = within(rule.start, rule.least, max(most, rule.least))
+        return {
+            "values": {name: [0] if isinstance(v, Link) else v for name, v in starts.items()},
+            "added": decision.now,
+            "hidden_fields": [
+                rule.name for rule in self.rules.fields.values() if rule.given.hidden
+            ],
+        }
+
+    @classmethod
+    def options_of(cls, thing: PackThing, state: State) -> dict[str, Any]:
+        values = ((rule.key, thing.values[rule.name]) for rule in cls.rules.stored)
+        given = {
+            f"{key}_": said(value, state) for key, value in values if value not in ("", Link())
+        }
+        return {"name": thing.name, **given}
+
+    def edit(self, old: Thing, decision: Decision) -> Iterator[Event]:
+        assert isinstance(old, PackThing)
+        given, run = self._given(decision, old), Run(decision)
+        run.frame(self.rules.book, "", {"self": old}).emit(Acted, text=(old.id, " is edited."))
+        for name, value in given.items():
+            run.give(old, name, value)
+        return run.settled()
+
+    def _given(self, decision: Decision, old: PackThing | None) -> dict[str, Reading]:
+        """For an edit, only what changes. A field that it clears goes back to its start."""
+        now, given = self.options_of(old, decision.state) if old else {}, {}
+        for rule in self.rules.stored:
+            if (typed := vars(self)[option := f"{rule.key}_"]) != now.get(option):
+                value = rule.start if typed is None else giving.parse(rule, str(typed), decision)
+                if not old or value != old.values[rule.name]:
+                    given[rule.name] = value
+        thing = old or self._draft(decision, {})
+        giving.refuse_past_bounds(thing, given, decision.state)
+        return given
+
+    def _draft(self, decision: Decision, values: dict[str, Reading]) -> PackThing:
+        return self.rules.thing(id=decision.number, name=self.name, values=values, added=0)

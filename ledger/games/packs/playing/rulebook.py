@@ -1,0 +1,180 @@
+"""A definition, ready to play. Each part is made when it is first needed."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+from typing import NamedTuple, cast
+
+from msgspec import json
+
+from ledger.errors import Refused
+from ledger.games.packs.format.definition import FieldDefinition, KindDefinition, Located, dashed
+from ledger.games.packs.format.rows import TableRow, row_of
+from ledger.games.packs.steps.code import Code
+from ledger.games.packs.steps.syntax import as_f_string
+from ledger.games.packs.things import PackThing, thing_of
+from ledger.kit.game import Game, Kind, Link, Reading
+from ledger.kit.gametime import parse_duration
+from ledger.kit.requests import Request
+from ledger.limits import within
+
+
+class FieldRule:
+    def __init__(self, key: str, given: FieldDefinition, path: str, book: "Rulebook") -> None:
+        self.key, self.name, self.given, self.sort = key, dashed(key), given, given.sort
+        self.choices = given.choices or ()
+        self.kind = book.kind_name(given.kind) if given.kind else ""
+        self.formula = book.code(f"{path}.is", given.is_, True) if given.is_ else None
+        self.least, self.is_quiet = given.min or 0, given.show == "never"
+        self.most: int | Code | None = (
+            book.code(f"{path}.max", given.max, True) if isinstance(given.max, str) else given.max
+        )
+        self.start: Reading = self.choices[0] if self.choices else Link() if given.kind else ""
+        if self.sort == "number":
+            most = self.most if isinstance(self.most, int) else None
+            self.start = within(given.start or 0, self.least, most)
+
+
+class Trigger(NamedTuple):
+    number: int
+    steps: Code
+    condition: Code | None
+    latch: str
+    """For a `when`. It is its condition, so that a replaced pack does not fire it again."""
+    period: int
+    on: str | None
+
+
+class KindRules:
+    def __init__(self, key: str, given: KindDefinition, book: "Rulebook") -> None:
+        self.key, self.given, self.book = key, given, book
+        self.thing = cast(type[PackThing], thing_of(book.kind_name(key)))
+
+    @cached_property
+    def fields(self) -> dict[str, FieldRule]:
+        """By their names in steps."""
+        return {
+            key: FieldRule(key, given, f"kinds.{self.key}.fields.{key}", self.book)
+            for key, given in self.given.fields.items()
+        }
+
+    @cached_property
+    def by_spelling(self) -> dict[str, FieldRule]:
+        return {rule.name: rule for rule in self.fields.values()}
+
+    @cached_property
+    def stored(self) -> list[FieldRule]:
+        return [rule for rule in self.fields.values() if not rule.formula]
+
+    @cached_property
+    def triggers(self) -> list[Trigger]:
+        found, seen = [], Counter[str]()
+        for number, given in enumerate(self.given.triggers):
+            path, latch = f"kinds.{self.key}.triggers.{number}", "".join((given.when or "").split())
+            source, key = (given.when, "when") if given.when else (given.while_, "while")
+            seen[latch] += 1
+            found.append(
+                Trigger(
+                    number,
+                    self.book.code(f"{path}.steps", given.steps),
+                    self.book.code(f"{path}.{key}", source, True) if source else None,
+                    latch and latch + ";" * (seen[latch] - 1),
+                    parse_duration(given.every) if given.every else 0,
+                    given.on,
+                )
+            )
+        return found
+
+    @cached_property
+    def conditional(self) -> list[tuple[Trigger, Code]]:
+        return [(each, each.condition) for each in self.triggers if each.condition]
+
+    @cached_property
+    def periods(self) -> list[int]:
+        return [each.period for each in self.triggers if each.period]
+
+
+class Rulebook:
+    def __init__(self, located: Located) -> None:
+        self.located, self.definition = located, located.pack
+        self.verb = dashed(self.definition.game.name)
+        self.kinds = {
+            self.kind_name(key): KindRules(key, given, self)
+            for key, given in self.definition.kinds.items()
+        }
+        self._code: dict[str, Code] = {}
+        self._rows: dict[str, list[TableRow]] = {}
+
+    @cached_property
+    def game(self) -> Game:
+        given = self.definition
+        verbs = (self.verb,) if given.kinds or given.actions or given.tables else ()
+        things = tuple(rules.thing for rules in self.kinds.values())
+        title, credit = " ".join(given.game.title.split()), " ".join(given.game.credit.split())
+        return Game(title, "ledger.games.packs", verbs, things, parts=self, credit=credit)
+
+    def kind(self, name: str) -> Kind:
+        from ledger.games.packs.playing.kinds import kind_of
+
+        return kind_of(self.kinds[name])
+
+    @cached_property
+    def requests(self) -> Mapping[str, type[Request]]:
+        from ledger.games.packs.playing.models import Models
+
+        return Models(self)
+
+    def kind_name(self, key: str) -> str:
+        return f"{self.verb}:{dashed(key)}"
+
+    def code(self, path: str, source: str, is_expression: bool = False) -> Code:
+        if path not in self._code:
+            self._code[path] = Code(source, self.located.line(path), is_expression)
+        return self._code[path]
+
+    def action(self, key: str) -> tuple[Code | None, Code]:
+        """Its opening sentence, and its steps."""
+        given, path = self.definition.actions[key], f"actions.{key}"
+        tell = self.code(f"{path}.tell", as_f_string(given.tell), True) if given.tell else None
+        return tell, self.code(f"{path}.steps", given.steps)
+
+    @cached_property
+    def functions(self) -> dict[str, tuple[tuple[str, ...], Code]]:
+        return {
+            key: (given.takes, self.code(f"functions.{key}.steps", given.steps))
+            for key, given in self.definition.functions.items()
+        }
+
+    def row(self, table: str, total: int) -> str:
+        if table not in self._rows:
+            self._rows[table] = sorted(
+                row_of(*r) for r in self.definition.tables[table].rows.items()
+            )
+        rows = self._rows[table]
+        return rows[min(bisect_left(rows, total, key=lambda row: row.high), len(rows) - 1)].text
+
+    def refusal(self, cause: str, line: int) -> Refused:
+        way_out = "If the pack is at fault, mend it and `pack add` it again."
+        return Refused(f"{self.located.file}:{line}: {cause}\n{way_out}", code="pack-mistake")
+
+    def quote(self, line: int) -> str:
+        """A line of steps, and what it belongs to."""
+        for owner, steps in self._all_steps():
+            lines = steps.source.split("\n")
+            if 0 <= (place := line - steps.line) < len(lines) and lines[place].strip():
+                return f"{self.located.file}:{line}, {owner}: {lines[place].strip()}"
+        return f"{self.located.file}:{line}"
+
+    def _all_steps(self) -> Iterator[tuple[str, Code]]:
+        yield from ((dashed(key), self.action(key)[1]) for key in self.definition.actions)
+        yield from ((key, code) for key, (_, code) in self.functions.items())
+        for rules in self.kinds.values():
+            for trigger, given in zip(rules.triggers, rules.given.triggers, strict=True):
+                cue = next((key, cue) for key, cue in vars(given).items() if cue and key != "steps")
+                yield f"{dashed(cue[0])} {' '.join(cue[1].split())}", trigger.steps
+
+
+@lru_cache(maxsize=64)
+def rulebook(stored: str) -> Rulebook:
+    return Rulebook(json.decode(stored, type=Located))

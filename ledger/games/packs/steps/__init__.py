@@ -1,0 +1,1 @@
+"""The language of a pack's steps, and its interpreter."""

@@ -1,0 +1,187 @@
+"""One action, firing or reading while it runs: its names, what it has read, and what is left of
+its steps. It changes no state: what it sets waits in `changed` until its events are applied."""
+
+from typing import TYPE_CHECKING, Any
+
+from ledger import limits as ledger_limits
+from ledger.errors import Refused
+from ledger.games.packs import limits
+from ledger.games.packs.events import Concluded, FieldSet, PackEvent
+from ledger.games.packs.format.mistakes import Mistake, unknown
+from ledger.games.packs.steps import values
+from ledger.games.packs.steps.code import Code
+from ledger.games.packs.things import PackThing
+from ledger.kit.game import Link, Read, Reading
+from ledger.kit.state import State
+from ledger.kit.things import CAMPAIGN
+
+if TYPE_CHECKING:
+    from ledger.games.packs.playing.rulebook import FieldRule, Rulebook
+    from ledger.games.packs.playing.runs import Run
+
+
+class Frame:
+    names: dict[str, Any]
+    subject = CAMPAIGN
+    """The actor, or the thing whose trigger it is."""
+    place = call = ""
+    """Where it is, and the latest call there. Together they place a die."""
+    line = 0
+    knows_secret = False
+    outcome: PackEvent | None = None
+    _depth = _reported = 0
+    _has_opened = False
+
+    def __init__(self, book: "Rulebook", state: State, run: "Run | None" = None) -> None:
+        """Without a run it can only read."""
+        self.book, self.state, self._run = book, state, run
+        self.changed: dict[int, dict[str, Reading]] = run.changed if run else {}
+        self.steps_left = limits.STEPS_PER_RULE if run else limits.STEPS_PER_READING
+        self.reads: dict[Read, None] = {}
+        self.names = {}
+
+    @property
+    def run(self) -> "Run":
+        if not self._run:
+            raise Mistake("A condition, a bound or a worked-out field only reads.")
+        return self._run
+
+    def spend(self, steps: int) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise Mistake("This takes more steps than a pack may.")
+
+    def perform(self, code: Code) -> Any:
+        """What it returns. A mistake refuses the command."""
+        try:
+            return (code.run(self) or (None,))[0]
+        except Mistake as mistake:
+            raise self.book.refusal(mistake.cause, mistake.line or self.line) from None
+
+    def about(self, thing: PackThing, code: Code) -> Any:
+        """The value of an expression about `self`."""
+        run, self._run = self._run, None
+        try:
+            return self._nested(code, {"self": thing})
+        finally:
+            self._run = run
+
+    def call_function(self, name: str, given: list[Any]) -> Any:
+        if name not in self.book.functions:
+            raise unknown("There is no function", name, self.book.functions)
+        takes, code = self.book.functions[name]
+        if len(given) != len(takes):
+            raise Mistake(f"{name} takes {len(takes)} values, and this gives {len(given)}.")
+        outer, self.place = self.place, f"{self.place}:{self.call}"
+        result = self._nested(code, dict(zip(takes, given, strict=True)))
+        self.place = outer
+        return result
+
+    def _nested(self, code: Code, names: dict[str, Any]) -> Any:
+        if self._depth >= limits.CALL_DEPTH:
+            raise Mistake(f"Functions and worked-out fields go at most {limits.CALL_DEPTH} deep.")
+        outer, self.names, self._depth = (
+            (self.names, self.line, self._depth),
+            names,
+            self._depth + 1,
+        )
+        result = self.perform(code)
+        self.names, self.line, self._depth = outer
+        return result
+
+    def note(self, thing: PackThing, field: str = "") -> PackThing:
+        self.reads[thing.id, field] = None
+        if thing.hidden or field in thing.hidden_fields:
+            self.knows_secret = True
+        return thing
+
+    def get(self, thing: object, name: object) -> Any:
+        thing, rule = self._field(thing, name)
+        self.note(thing, rule.name)
+        if rule.formula:
+            return self.about(thing, rule.formula)
+        value = self._stored(thing, rule)
+        if isinstance(value, Link):
+            return self.note(self.state.things[value.thing]) if value.thing else None
+        return value
+
+    def set(self, thing: object, name: object, value: object) -> None:
+        thing, rule = self._field(thing, name)
+        to = self._fitted(thing, rule, value)
+        if to != (was := self._stored(thing, rule)):
+            self.emit(FieldSet, thing.id, field=rule.name, was=was, to=to, quiet=rule.is_quiet)
+            self.run.change(thing)[rule.name] = to
+
+    def most(self, thing: PackThing, rule: "FieldRule") -> int | None:
+        if not isinstance(rule.most, Code):
+            return rule.most
+        if not isinstance(most := self.about(thing, rule.most), int):
+            raise self.book.refusal(
+                f"A bound is a number, not {values.sort_of(most)}.", rule.most.line
+            )
+        return int(most)
+
+    def _field(self, thing: object, name: object) -> tuple[PackThing, "FieldRule"]:
+        if not isinstance(thing, PackThing):
+            raise Mistake(f"This is {values.sort_of(thing)}, which has no {str(name)[:40]}.")
+        fields = self.book.kinds[thing.kind].fields
+        if not (rule := fields.get(name := values.text(name))):
+            raise unknown(f"A {thing.noun} has no field", name, fields)
+        return thing, rule
+
+    def _stored(self, thing: PackThing, rule: "FieldRule") -> Reading:
+        return self.changed.get(thing.id, thing.values).get(rule.name, rule.start)
+
+    def _fitted(self, thing: PackThing, rule: "FieldRule", value: object) -> Reading:
+        match rule.sort:
+            case "number":
+                most = self.most(thing, rule)
+                to = int(values.number(value))
+                to = max(to if most is None else min(to, most), rule.least)
+                if to > ledger_limits.NUMBER:
+                    raise Mistake(f"A field holds at most {ledger_limits.NUMBER:,}.")
+                return to
+            case "word" if values.text(value) not in rule.choices:
+                raise unknown(f"{rule.name} cannot be", str(value), rule.choices)
+            case "word" | "text":
+                self.spend(len(values.text(value)))
+                return str(value)
+            case "link" if value is None:
+                return Link()
+            case "link" if isinstance(value, PackThing) and value.kind == rule.kind:
+                return Link(value.id)
+            case "link":
+                raise Mistake(f"{rule.name} cannot link to {values.sort_of(value)}.")
+        raise Mistake(f"{rule.name} is worked out, and cannot be set.")
+
+    def emit(self, event: type[PackEvent], thing: int | None = None, **fields: Any) -> PackEvent:
+        """An outcome is told whatever was read, so it leaves the reads to the next event."""
+        run, opens = self.run, not self._has_opened
+        self.spend(10)
+        if event is not Concluded:
+            if len(self.reads) > self._reported:
+                fields["reads"] = tuple(self.reads)[self._reported :]
+                self._reported = len(self.reads)
+            fields["opens"], self._has_opened = opens, True
+        if run.falls_due:
+            fields["falls_due"] = True
+            fields["at"] = run.at if opens or event is Concluded else None
+        made = event(thing=self.subject if thing is None else thing, line=self.line, **fields)
+        run.events.append(made)
+        return made
+
+
+def reading_of(thing: PackThing, name: str, state: State) -> tuple[Reading | None, list[Read]]:
+    """A field as it is shown, and what that takes reading. None: the rules here lack it."""
+    rules = thing.rules(state)
+    if not (rule := rules.by_spelling.get(name)):
+        return None, []
+    frame = Frame(rules.book, state)
+    try:
+        value = frame.get(thing, rule.key)
+        if rule.sort == "link" or isinstance(value, PackThing):
+            return Link(value.id if value else 0), [*frame.reads]
+        shown = int(value) if isinstance(value, int) else values.shown(value, frame)
+    except (Refused, Mistake):  # such as an empty link. A card is still shown
+        shown = "unknown"
+    return shown, [*frame.reads]

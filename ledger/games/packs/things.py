@@ -1,0 +1,68 @@
+"""Packs and their things. Replay needs no pack: a kind's class follows from its name alone."""
+
+from collections.abc import Iterable
+from functools import cache
+from types import new_class
+from typing import TYPE_CHECKING
+
+from ledger.kit.game import Game, Link, Reading
+from ledger.kit.things import Extension, Occasion, Thing
+
+if TYPE_CHECKING:
+    from ledger.games.packs.playing.rulebook import KindRules
+    from ledger.kit.decision import Decision
+    from ledger.kit.events import Event
+    from ledger.kit.state import State
+
+
+class Pack(Extension, kind="pack", noun="rules pack"):
+    verb: str
+    definition: str  # as JSON, which is far quicker to read than the text
+    entry: int  # the step that holds its text
+
+    def game(self) -> Game:
+        from ledger.games.packs.playing.rulebook import rulebook
+
+        return rulebook(self.definition).game
+
+
+class PackThing(Thing):
+    """Its kind is `GAME:KIND`."""
+
+    values: dict[str, Reading]
+    added: int  # the game time from which its periods count
+    latched: list[str] = []  # the `when` triggers that have fired, and not been found false since
+
+    def rules(self, state: "State") -> "KindRules":
+        rules: KindRules = state.registry.game_of[self.kind].parts.kinds[self.kind]  # type: ignore[union-attr]
+        return rules
+
+    def links(self) -> Iterable[int]:
+        return [each.thing for each in self.values.values() if type(each) is Link and each.thing]
+
+    def due_at(self, after: int, state: "State") -> int | None:
+        periods = () if self.retired else self.rules(state).periods
+        return min((after + each - (after - self.added) % each for each in periods), default=None)
+
+    def fall_due(self, at: int, decision: "Decision") -> Iterable["Event"]:
+        from ledger.games.packs.playing.runs import Run
+
+        triggers = self.rules(decision.state).triggers
+        due = [each for each in triggers if each.period and not (at - self.added) % each.period]
+        return Run(decision, at=at).fire_each(self, due)
+
+    def react(self, occasion: Occasion, decision: "Decision") -> Iterable["Event"]:
+        if not (
+            due := [each for each in self.rules(decision.state).triggers if each.on == occasion]
+        ):
+            return ()
+        from ledger.games.packs.playing.runs import Run
+
+        return Run(decision).fire_each(self, due)
+
+
+@cache
+def thing_of(kind: str) -> type[PackThing] | None:
+    game, _, name = kind.replace("-", " ").partition(":")
+    naming = {"kind": kind, "noun": f"{game.title()} {name}"}
+    return new_class(kind, (PackThing,), naming) if name else None
