@@ -14,6 +14,7 @@ from heatledger.app.queries.expect import Expect
 from heatledger.app.queries.get import Get
 from heatledger.app.queries.log import Log
 from heatledger.app.queries.odds import ShowOdds
+from heatledger.app.queries.pack import CheckPack, ListPacks, ShowPack, ShowPackSchema
 from heatledger.app.queries.query import RunQuery
 from heatledger.app.queries.recap import Recap
 from heatledger.app.queries.refuse import Refuse
@@ -36,6 +37,7 @@ from ledger.games.dice import commands as dice
 from ledger.games.grid import commands as grid
 from ledger.games.nodes import commands as nodes
 from ledger.games.nodes.chart import MapNode, NodeMap
+from ledger.games.packs import commands as packs
 from ledger.games.slice import commands as slicing
 from ledger.games.threads import commands as threads
 from ledger.games.timers import commands as timers
@@ -52,6 +54,7 @@ __all__ = [
     "Campaign",
     "Card",
     "Chance",
+    "CheckPack",
     "Command",
     "Copied",
     "Die",
@@ -61,6 +64,7 @@ __all__ = [
     "FieldChange",
     "Get",
     "HeatledgerError",
+    "ListPacks",
     "ListSessions",
     "Log",
     "LogEntry",
@@ -87,6 +91,8 @@ __all__ = [
     "SettleDispute",
     "ShowDispute",
     "ShowOdds",
+    "ShowPack",
+    "ShowPackSchema",
     "ShowStatus",
     "Stats",
     "Status",
@@ -99,6 +105,7 @@ __all__ = [
     "grid",
     "import_archive",
     "nodes",
+    "packs",
     "slicing",
     "table",
     "threads",

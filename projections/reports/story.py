@@ -26,7 +26,9 @@ def in_sentences(told: Telling) -> list[Sentence]:
     last_to_move: dict[tuple[str, str], LogEvent | None] = {}
     for event in _own_events(told):
         is_told = bool(event.gist) and (event is lead or _is_sentence(event))
-        if action is not None and event.in_story == "clause" and not is_told:
+        if event.outcome and not (lead and action is not None and lead.thing == event.thing):
+            sentences.append(Sentence(event.text))
+        elif action is not None and event.in_story == "clause" and not is_told:
             sentences[action] = _extended(sentences[action], event.gist)
         elif lead and action is not None and is_told and _is_result(event, lead):
             results[event.gist.removesuffix(".")] = event.thing
@@ -54,7 +56,7 @@ def belongs_in_story(entry: LogEntry, is_preparation: bool = False) -> bool:
     if entry.void or _is_setup(entry if entry.lines else entry.first_told):
         return False
     if is_preparation:
-        is_attempt = any(event.succeeded is not None for event in entry.events)
+        is_attempt = any(event.succeeded is not None or event.outcome for event in entry.events)
         return bool(entry.is_narration or entry.dice or is_attempt or entry.turning_points)
     return bool(entry.note or entry.changes or lead_of(entry) or lead_of(entry.first_told))
 

@@ -243,10 +243,12 @@ class Censor(Steps):
     def _may_tell(self, event: Event, telltales: Telltales, plain: Set[int]) -> bool:
         if self._gives_away(event, telltales):
             return False
+        if isinstance(event, Traced):  # what is left of its rule has read nothing hidden
+            return True
         changes = event.shows and "*" not in event.shows
         if event.is_own(plain - self._guarded):
             return event.thing in plain or bool(changes) or event.succeeded() is not None
-        if event.is_proof or isinstance(event, Defined | Traced):
+        if event.is_proof or isinstance(event, Defined):
             return True
         matters = changes or event.opens_run or event.closes_run or event.turning_point()
         return bool(matters) and not _holds_text(type(event)) and self._is_public(event, telltales)

@@ -108,10 +108,10 @@ class _Table:
 
     def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
         die = self._stand_ins(name, sides, without)
-        face = next(self._left.get(die.name, iter(())), None)
+        face = next(self._left.get(die.option, iter(())), None)
         if face is not None and 1 <= face <= sides:
-            die = Die(name, sides, face, "table")
+            die = Die(name, sides, int(face), "table")
         else:
             self.stood_in = True
-        self.dice.setdefault(die.name, []).append(die)
+        self.dice.setdefault(die.option, []).append(die)
         return die

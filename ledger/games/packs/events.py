@@ -6,7 +6,7 @@ from typing import ClassVar
 from ledger.games.packs.things import Pack, PackThing
 from ledger.kit.common_events import Extended
 from ledger.kit.events import Traced
-from ledger.kit.game import EVERY_FIELD, Reading
+from ledger.kit.game import EVERY_FIELD, InStory, Reading
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
 from ledger.kit.wording import Wording, said
@@ -22,6 +22,7 @@ class PackAdded(Extended, tag="pack.added"):
     entry: int
 
     shows = ()
+    in_story = "setup"
     unlisted = ("thing", "definition", "entry")
 
     def apply(self, state: State) -> None:
@@ -38,7 +39,6 @@ class PackEvent(Traced):
     at: int | None = None  # on the first of a firing that the clock set off
 
     shows: ClassVar[Sequence[str]] = ()
-    own = True
     unlisted = ("thing", "text", "reads", "opens", "falls_due", "quiet")
 
     def tell(self, say: Wording) -> str:
@@ -60,6 +60,12 @@ class Acted(Said, tag="pack.acted"):
     """An action's opening sentence. `thing` is the actor."""
 
 
+class Amended(Said, tag="pack.edited"):
+    """Opens an `edit`. Each change follows."""
+
+    in_story = "setup"
+
+
 class Announced(Said, tag="pack.announced"):
     def turning_point(self) -> bool:
         return True
@@ -70,6 +76,8 @@ class Rolled(PackEvent, tag="pack.rolled"):
     working: str
     total: int | None = None
     dice: int = 0
+
+    in_story: ClassVar[InStory] = "detail"
 
     def dice_thrown(self) -> int:
         return self.dice
@@ -91,6 +99,11 @@ class RowRead(Rolled, tag="pack.row_read"):
     table: str
     text: str
 
+    in_story = "sentence"
+
+    def gist(self, say: Wording) -> str:
+        return self.text
+
     def words(self, say: Wording) -> str:
         roll = f"{self.expression}: " if self.expression else ""
         return f"{self.table.replace('-', ' ').capitalize()} ({roll}{self._result()}): {self.text}"
@@ -100,6 +113,10 @@ class Concluded(PackEvent, tag="pack.concluded"):
     outcome: str
 
     joins = True
+    in_story = "clause"
+
+    def gist(self, say: Wording) -> str:
+        return f": {self.outcome}"
 
     def outcome_name(self) -> str:
         return self.outcome
@@ -152,6 +169,8 @@ class Latched(PackEvent, tag="pack.latched"):
 
     trigger: str
     latched: bool
+
+    in_story = "detail"
 
     def apply(self, state: State) -> None:
         thing: PackThing = state.things[self.thing]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Annotated, Any, ClassVar
 
 from ledger.errors import Refused
-from ledger.games.packs.events import Acted, Parts
+from ledger.games.packs.events import Amended, Parts
 from ledger.games.packs.format.definition import TakeDefinition, dashed
 from ledger.games.packs.playing import giving
 from ledger.games.packs.playing.rulebook import KindRules, Rulebook
@@ -119,7 +119,7 @@ class AddThing(Create, FiresTriggers):
     def edit(self, old: Thing, decision: Decision) -> Iterator[Event]:
         assert isinstance(old, PackThing)
         given, run = self._given(decision, old), Run(decision)
-        run.frame(self.rules.book, "", {"self": old}).emit(Acted, text=(old.id, " is edited."))
+        run.frame(self.rules.book, "", {"self": old}).emit(Amended, text=(old.id, " is edited."))
         for name, value in given.items():
             run.give(old, name, value)
         return run.settled()

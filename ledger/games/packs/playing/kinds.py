@@ -22,7 +22,8 @@ from ledger.kit.wording import said
 def kind_of(rules: KindRules) -> Kind:
     """It has no description: its card says all, and each first value is an event of its own."""
     fields = [_field(rule, rules) for rule in rules.fields.values()]
-    return Kind(rules.thing, fields, lambda thing, say: "", partial(_rows, rules))
+    minor = [rule.name for rule in rules.fields.values() if rule.is_quiet]
+    return Kind(rules.thing, fields, lambda thing, say: "", partial(_rows, rules), minor)
 
 
 def _field(rule: FieldRule, rules: KindRules) -> Field:
@@ -89,7 +90,7 @@ def _row(rule: FieldRule, rules: KindRules, thing: PackThing, value: Reading, st
     given, title, shown = rule.given, rule.name.replace("-", " "), said(value, state)
     about = (value.thing,) if isinstance(value, Link) else ()
     if given.group:
-        return Row(given.group, f"{title} {shown}", (rule.name,), about)
+        return Row(given.group, f"{title} {shown}", (rule.name,), about, gist="")
     row = Row(title.capitalize(), str(shown), (rule.name,), about)
     if not isinstance(value, int):
         return row
