@@ -10,7 +10,7 @@ from heatledger.web.forms.possible import example_of
 from ledger.errors import BadUsage, Refused
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command
-from ledger.kit.dice import Die, Source
+from ledger.kit.dice import Die, Source, face_meant
 from ledger.kit.params import ONE_FACE, Faces, Param, params_of
 from ledger.syntax.render import option_words
 from ledger.writing.dry_run import HIGH, LOW, MIDDLING, dry_run
@@ -61,21 +61,22 @@ def _boxes(
     for box in range(_MOST_BOXES):
         if place >= len(dice):
             return
-        yield _name(param, dice[place].sides, command, [die.face for die in dice[:place]])
+        yield _name(param, dice[place], command, [die.typed for die in dice[:place]])
         takes = held[box] if box < len(held) else 1
         evened = max(spare, 1 - takes) if box < len(held) else 0
         place, spare = place + takes + evened, spare - evened
 
 
-def _name(param: Param, sides: int, command: Command, before: Faces) -> str:
+def _name(param: Param, die: Die, command: Command, before: Faces) -> str:
     """A die whose faces are no numbers, as a Fate die's, goes by how the option spells them."""
-    if sides <= _FACES_LISTED and not param.declared.many:
+    if die.sides <= _FACES_LISTED and not param.declared.many:
         with suppress(Refused, BadUsage, IndexError):
-            written = (command.with_faces({param.name: [*before, n + 1]}) for n in range(sides))
+            each_face = (die._replace(face=n + 1).typed for n in range(die.sides))
+            written = (command.with_faces({param.name: [*before, face]}) for face in each_face)
             faces = [option_words(each, param)[-1].rpartition(",")[2] for each in written]
             if not all(map(str.isdecimal, faces)):
                 return " ".join(faces)
-    return f"d{sides}"
+    return f"d{die.sides}"
 
 
 def _dice_of(
@@ -109,8 +110,9 @@ class _Table:
     def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
         die = self._stand_ins(name, sides, without)
         face = next(self._left.get(die.option, iter(())), None)
-        if face is not None and 1 <= face <= sides:
-            die = Die(name, sides, int(face), "table")
+        face = face and face_meant(face, name, sides)
+        if face and 1 <= face <= sides:
+            die = Die(name, sides, face, "table")
         else:
             self.stood_in = True
         self.dice.setdefault(die.option, []).append(die)

@@ -136,6 +136,38 @@ def test_a_form_has_a_box_for_each_die(nyx, campaign, words, entered, boxes):
         assert boxes_of(form_for(words, entered, campaign.timeline()).rolling) == boxes
 
 
+@pytest.mark.parametrize(
+    ("words", "entered", "boxes"),
+    [
+        ("luck try", {"who_": ["Wren"]}, ["d8", "- 0 +", "d100", "d4"]),
+        ("luck try", {"who_": ["Wren"], "faces_": ["8", "2", "-"]}, ["d8", "d8", "- 0 +", "d100"]),
+        ("wait", {"duration": ["1h"]}, None),
+        ("wait", {"duration": ["2d"]}, ["d6", "d6"]),
+    ],
+)
+def test_so_has_a_form_that_a_pack_adds_dice_to(campaign, tmp_path, words, entered, boxes):
+    (tmp_path / "luck.toml").write_text("""
+        game = { name = "luck", title = "Luck" }
+        [kinds.gambler]
+        help = "One who tries."
+        fields.cash = { start = 0 }
+        triggers = [{ every = "1d", steps = 'self.cash += roll("d6")' }]
+        [actions.try]
+        help = "Try one's luck."
+        takes = [{ name = "who", kind = "gambler" }]
+        steps = '''
+if roll("d8!+dF") < 9:
+    who.cash += roll("d100+d4")
+else:
+    who.cash += roll("d100")
+'''
+    """)
+    campaign.run(f'pack add "{tmp_path / "luck.toml"}"')
+    campaign.run("luck gambler Wren")
+    with campaign.reading():
+        assert boxes_of(form_for(words, entered, campaign.timeline())).get("faces_") == boxes
+
+
 def test_a_face_never_slides_into_an_empty_box(served):
     gap = served.send(words="roll", entered={"expression": ["d6+d8"], "faces_": ["", "5"]})
     assert gap.text.startswith("“Faces” has an empty box before a face.")
