@@ -4,7 +4,6 @@ import random
 from pathlib import Path
 
 from heatledger import Campaign, Refused
-from ledger.built_in import BUILT_IN
 from ledger.corrections.faces import faces_of
 from ledger.syntax.parse import parse_command
 from ledger.syntax.render import render
@@ -24,7 +23,7 @@ def generate(path: Path, events: int, games=tuple(moves.GAMES)) -> list[str]:
         history = campaign.history
 
         def record(transaction, line):
-            command = parse_command(line, BUILT_IN)
+            command = parse_command(line, history.state.registry)
             try:
                 entry = transaction.record(command)
             except Refused:

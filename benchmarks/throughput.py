@@ -9,8 +9,6 @@ from statistics import median
 from benchmarks.generate import generate
 from benchmarks.timing import HEATLEDGER, run, seconds, side_by_side
 from heatledger import Campaign, Rebuild
-from ledger.built_in import BUILT_IN
-from ledger.syntax.parse import parse_command
 from tests.support import moves
 
 ROUNDS = 3
@@ -39,7 +37,7 @@ def _round(folder, source, lines, play_file, asked):
     with Campaign.open(source) as campaign:
         events = campaign.get("campaign", "events")
         rebuild = seconds(lambda: campaign.ask(Rebuild()))
-    commands = [parse_command(line, BUILT_IN) for line in lines]
+        commands = [campaign.parse(line).request for line in lines]
     with Campaign.new(folder / "batch") as campaign:
         batch = seconds(lambda: campaign.batch(commands))
     Campaign.new(folder / "play").close()

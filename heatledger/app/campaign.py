@@ -43,7 +43,7 @@ Words = Sequence[str]
 
 
 _PYTHON = Caller("python", ~Need.TERMINAL)
-_BATCH = Caller("python", advised=False)
+_BATCH = Caller("python", Need.FILES, advised=False)
 
 
 class Campaign:

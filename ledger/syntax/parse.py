@@ -31,8 +31,10 @@ class ParsedRequest(NamedTuple):
 @cache
 def grammar_of(model: type[Request]) -> Grammar:
     params = params_of(model)
-    # Backwards, so that a stored pack keeps an option whose name every command has since got.
-    options = {f"--{param.name}": param for param in params[::-1] if not param.positional}
+    options: dict[str, Param] = {}
+    for param in params:
+        if not param.positional:  # a stored pack keeps one whose name every command has since got
+            options.setdefault(f"--{param.name}", param)
     options |= {f"-{param.declared.short}": param for param in params if param.declared.short}
     options |= {f"--no-{param.name}": param for param in params if param.is_flag}
     return Grammar(

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from heatledger import BadUsage, Campaign, Rebuild, Refused, Verify, Why
-from ledger.built_in import BUILT_IN
 from ledger.corrections.faces import faces_of
 from ledger.history.snapshot import freeze
 from ledger.syntax.render import render
@@ -31,9 +30,9 @@ def things(campaign):
     return [thing for thing in campaign.history.state.things.values() if not thing.void]
 
 
-def typed(step):
+def typed(step, campaign):
     """The line that repeats an entry, with all its dice."""
-    return render(command_of(step, BUILT_IN).with_faces(faces_of(step.dice)))
+    return render(command_of(step, campaign.catalog.registry).with_faces(faces_of(step.dice)))
 
 
 @given(seeds)

@@ -8,6 +8,7 @@ from heatledger import BadUsage, Refused
 from heatledger.app.language.offers import borrowed_options
 from ledger.built_in import BUILT_IN
 from ledger.core.commands.editing import Edit, creator_of
+from ledger.games.packs.things import Pack
 from ledger.kit.commands import ENVELOPE
 from ledger.kit.params import params_of
 from ledger.kit.things import CampaignState, Thing
@@ -18,7 +19,7 @@ from tests.support.random_play import play_randomly, set_up
 THING_KINDS = [
     name
     for name, kind in ((name, BUILT_IN.kind(name)) for name in BUILT_IN.things)
-    if kind.thing is not CampaignState
+    if kind.thing not in (CampaignState, Pack)
 ]
 every_kind = pytest.mark.parametrize("kind", THING_KINDS)
 

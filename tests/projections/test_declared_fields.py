@@ -7,6 +7,7 @@ import pytest
 
 from heatledger import Refused
 from ledger.kit.common_events import ClockMoved
+from ledger.kit.events import Event
 from ledger.kit.readings import read_all, shifts
 from ledger.kit.state import State
 from tests.support import moves
@@ -25,8 +26,10 @@ def yielded(request, campaign):
 
 def is_declared(event, thing, field, state):
     kind = state.kind(thing)
+    if reads := kind.field(field).reads:
+        return event.thing in {other for other, _ in reads(thing, state)}
     if event.thing == thing.id:
-        return not {"*", *kind.sources(field)}.isdisjoint(event.shows)
+        return not {"*", *kind.sources(field)}.isdisjoint(event.gives_away())
     if isinstance(event, ClockMoved):
         return kind.field(field).ticks
     return event.thing in thing.participants() and kind.field(field).follows_participants
@@ -48,4 +51,5 @@ def test_each_field_that_an_event_changes_is_declared(campaign, yielded):
 
 def test_no_event_of_a_game_leaves_its_fields_undeclared(campaign):
     events = campaign.registry.events.values()
-    assert not [e for e in events if "*" in e.shows and e.__module__.startswith("ledger.games")]
+    silent = [e for e in events if "*" in e.shows and e.gives_away is Event.gives_away]
+    assert not [e for e in silent if e.__module__.startswith("ledger.games")]

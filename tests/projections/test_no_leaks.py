@@ -49,10 +49,9 @@ class Schemer:
         self.public, self.secret = [], []
         campaign.batch(moves.setup(["A"]))
         for line in moves.setup([MARK]):
-            line = marked(with_marked_parts(line))
-            campaign.do(
-                f"{line} --secret" if isinstance(parse_command(line, BUILT_IN), Create) else line
-            )
+            line = line if line.startswith("pack") else marked(with_marked_parts(line))
+            creates = isinstance(campaign.parse(line).request, Create)
+            campaign.do(f"{line} --secret" if creates else line)
         campaign.do(f'session start "{MARK} title" --secret --note {MARK}')
 
     def attempt(self, line, kept=None):

@@ -31,7 +31,7 @@ def tried(campaign, line, rng):
         )
 
     with campaign.reading(), suppress(Refused, BadUsage):
-        past, command = campaign.timeline(), parse_command(line, campaign.registry)
+        past, command = campaign.timeline(), parse_command(line, campaign.catalog.registry)
         decision = Decision(copy(past.state()), past.last + 1, Timeline(past.history), False)
         decide(command, decision, roll)
         return render(command.with_faces(faces_of(decision.dice.rolled))), decision.events
@@ -45,7 +45,7 @@ class Plotter:
         self.campaign, self.rng, self.cast = campaign, random.Random(seed), f"Z{seed}"
         self.entries = []
         for line in moves.setup([self.cast]):
-            creates = isinstance(parse_command(line, campaign.registry), Create)
+            creates = isinstance(parse_command(line, campaign.catalog.registry), Create)
             campaign.do(f"{line} --secret" if creates else line)
         campaign.do(f"grid device Safe{seed} --firewall d12 --secret")
         self.safe = f"Safe{seed}"
@@ -58,7 +58,8 @@ class Plotter:
 
     def move(self):
         line = moves.move(self.rng, [self.cast], self.campaign.get)
-        found = self.cast in line and tried(self.campaign, line, self.rng)
+        # A mole would roll during a public wait, and take the faces that are typed for both.
+        found = self.cast in line and "mole" not in line and tried(self.campaign, line, self.rng)
         if found and all(event.type != "clock.moved" for event in found[1]):
             self.entries.append(self.campaign.do(found[0]).number)
 
