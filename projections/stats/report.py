@@ -60,7 +60,8 @@ def statistics(view: View, session: Sessions | None = None, name: str | None = N
         for entry in view.log(Span(session=session), _COUNTED):
             for throw in entry.thrown:
                 faces.update([(throw.actor, die.by, die.sides, die.face) for die in throw.dice])
-            if entry.complete and entry.events and not entry.void:
+            # A dropped entry has no events but the account of its draws.
+            if entry.complete and not entry.void and not all(e.is_proof for e in entry.events):
                 outcomes.add(entry)
     groups: defaultdict[Group, Counter[int]] = defaultdict(Counter)
     for (actor, rolled_by, sides, face), times in faces.items():

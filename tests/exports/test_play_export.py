@@ -25,7 +25,9 @@ def script(campaign):
 
 def told(campaign):
     steps = Timeline(campaign.history).standing()
-    return [(step.command, step.note, step.secret, [d[:3] for d in step.dice]) for step in steps]
+    return [
+        (step.command, step.note, step.secret, [d.shown()[:3] for d in step.dice]) for step in steps
+    ]
 
 
 @settings(max_examples=8)

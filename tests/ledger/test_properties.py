@@ -103,7 +103,7 @@ def test_a_retcon_equals_a_new_campaign_played_with_the_corrected_line(rng):
         campaign = table.campaign
         set_up(campaign)
         numbers = [receipt.number for receipt in play_randomly(campaign, rng, 50)]
-        lines = {entry.number: [typed(entry)] for entry in campaign.history.entries(2)}
+        lines = {entry.number: [typed(entry, campaign)] for entry in campaign.history.entries(2)}
         for target in rng.sample(numbers, 12):
             new = lines[rng.choice(numbers)][-1:]
             quoted = '"' + "".join(new).replace('"', '""') + '"'

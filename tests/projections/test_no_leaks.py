@@ -10,6 +10,7 @@ import pytest
 from heatledger import BadUsage, Refused
 from ledger.built_in import BUILT_IN
 from ledger.kit.commands import Create
+from ledger.kit.things import Thing
 from ledger.syntax.parse import parse_command
 from ledger.syntax.words import quote
 from tests.support import moves
@@ -201,7 +202,7 @@ def test_play_against_hidden_things_names_only_the_characters(campaign, game):
         with suppress(Refused):
             events = campaign.do(line.replace(f"{MARK} --guest", " --guest")).events
             actors |= {e.thing for e in events if e.succeeded() is not None and not e.outside_runs}
-    for thing in list(campaign.history.state.things.values())[1:]:
+    for thing in campaign.history.state.all(Thing)[1:]:
         if thing.id not in actors:
             campaign.batch([f"hide {thing.name}", f"rename {thing.name} {MARK}{thing.id}"])
 

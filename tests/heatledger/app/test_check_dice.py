@@ -111,7 +111,7 @@ def test_a_hidden_roll_is_withdrawn_in_plain_sight(table, campaign, export, log,
     assert "The seed will give away the provable dice of entry 5" in str(campaign.do(hide))
     campaign.do("session end")
     for text in (log(), export("markdown"), export("csv"), table.play("log --players")):
-        assert "A provable roll was withdrawn: draw 1." in text and "d20" not in text
+        assert "A provable roll was withdrawn: draw 1." in text and not re.search(r"\bd20\b", text)
     assert "Withdrawn by the GM, and not shown: draw 1." in check(log()).remarks
     assert faults(check, log()) == []
 
