@@ -32,6 +32,7 @@ from ledger.corrections.commands.reroll import Reroll
 from ledger.corrections.commands.retcon import Retcon
 from ledger.corrections.commands.undo import Redo, Undo
 from ledger.errors import BadUsage, HeatledgerError, Refused, StorageError
+from ledger.games.characters import commands as characters
 from ledger.games.chrome import commands as chrome
 from ledger.games.dice import commands as dice
 from ledger.games.grid import commands as grid
@@ -100,6 +101,7 @@ __all__ = [
     "Undo",
     "Verify",
     "Why",
+    "characters",
     "chrome",
     "dice",
     "grid",

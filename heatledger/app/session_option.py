@@ -22,7 +22,11 @@ def _plain(value: Any) -> int | str:
 
 SessionOption = Annotated[
     Annotated[int | str, BeforeValidator(_plain), Spelling("SESSION")] | None,
-    Opt("Only this session: a number, last, or a range such as 2-4.", short="s"),
+    Opt(
+        "Only this session: a number, last, or a range such as 2-4.",
+        short="s",
+        suggest=lambda state, _: ["last"] if state.campaign.session else [],
+    ),
 ]
 
 

@@ -38,12 +38,12 @@ def search(campaign: Campaign, params: Params) -> str:
 def thing(campaign: Campaign, params: Params) -> str:
     card = campaign.view().card(params.get("name", ""))
     timeline = campaign.timeline()
-    fields = timeline.registry.kind(card.kind).fields
+    found = timeline.state().find(card.name, Thing)
     return render(
         "sheets/thing",
         card=card,
-        adjustable=[field.name for field in fields if field.adjust],
-        actions=list(Guesser(timeline).actions(timeline.state().find(card.name, Thing))),
+        adjustable=[field.name for field in timeline.state().kind(found).fields if field.adjust],
+        actions=list(Guesser(timeline).actions(found)),
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.kit.commands import Command
+from ledger.kit.params import params_of
 from ledger.syntax.parse import as_options, grammar_of, option_in, read_changes
 
 
@@ -16,7 +17,13 @@ def amended(command: Command, words: Sequence[str]) -> Command:
         changes[rest.field] = [*_not_named(values[rest.field], new), *new]
     else:
         changes = read_changes(model, words, as_options(model))
-    return model.model_validate(values | changes)
+    changed = model.model_validate(values | changes)
+    merged = {  # values that it does not name stay
+        param.field: (*(dict(values[param.field]) | dict(getattr(changed, param.field))).items(),)
+        for param in params_of(model)
+        if param.is_keyed and changes.get(param.field)
+    }
+    return model.model_validate(values | changes | merged) if merged else changed
 
 
 def _not_named(old: Sequence[str], new: Sequence[str]) -> Iterator[str]:

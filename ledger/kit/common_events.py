@@ -7,7 +7,7 @@ from ledger.kit.game import EVERY_FIELD, InStory
 from ledger.kit.gametime import show_duration, spell_duration
 from ledger.kit.state import State
 from ledger.kit.things import Thing
-from ledger.kit.wording import Wording
+from ledger.kit.wording import Wording, sentence
 
 
 class Defined(Event):
@@ -33,7 +33,8 @@ class Added(Defined, tag="thing.added"):
 
     def tell(self, say: Wording) -> str:
         noun, description = say.registry.kind(self.kind).thing.noun, self._description(say)
-        return f"New {noun} {say.name(self.thing)}{description and ': '}{description}."
+        name = f"New {noun} {say.name(self.thing)}"
+        return sentence(f"{name}: {description}") if description else f"{name}."
 
 
 class Edited(Defined, tag="thing.edited"):
@@ -43,7 +44,8 @@ class Edited(Defined, tag="thing.edited"):
         state.put(kind.build(kind.dump(old) | self.attributes))
 
     def tell(self, say: Wording) -> str:
-        return f"{say.name(self.thing)} is now: {self._description(say)}."
+        name, description = say.name(self.thing), self._description(say)
+        return sentence(f"{name} is now: {description}") if description else f"{name} is edited."
 
 
 class Extended(Event):

@@ -37,6 +37,10 @@ is a detail if it follows another and tells of dice or of certain fields, and el
 EVERY_FIELD = ("*",)
 YES_NO = ("yes", "no")
 _BY_NAME: Any = None
+ABSENT = "none"
+"""The value of a field at a time when its thing lacks it."""
+FIELD_NAME = r"[^\W\d_]\w*(?:-(?!d[0-9%]|df\b)[^\W\d_]\w*)*"
+"""No word of it reads as a number or a die, so that `@dex-1` and `@dex-d4` subtract."""
 
 
 def yes_no(fact: object) -> str:
@@ -70,6 +74,8 @@ class Field:
     """All that it is worked out from at this moment, where that varies."""
     ticks: bool = False
     """It changes whenever the clock moves."""
+    prose: bool = False
+    """Its value is someone's own words."""
     gm_only: bool = False
     charted: bool = False
 
@@ -110,6 +116,10 @@ class Kind:
     rows: Callable[[Any, "State"], Iterable[Row]]
     minor: Sequence[str] = ()
     """Fields that are bookkeeping: the story leaves out their changes and their rows."""
+    rows_describe: bool = False
+    """Its rows hold all that `describe` says, so a card does not repeat that."""
+    of: Callable[[Any], "Kind"] | None = None
+    """Where fields differ from thing to thing: the kind with the fields of one of them."""
 
     @cached_property
     def varying(self) -> list[Field]:

@@ -83,6 +83,11 @@ class Param:
         return self.name.upper() if self.positional else self.spelling.metavar
 
     @property
+    def is_keyed(self) -> bool:
+        """It is repeated, and each value has a name of the user's choice, as a stat has."""
+        return self.declared.many and self.metavar.startswith("NAME=")
+
+    @property
     def title(self) -> str:
         """What an error message calls it."""
         return self.name.upper() if self.positional else f"--{self.name}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.errors import BadUsage
-from ledger.kit.game import Field, Kind, Reading
+from ledger.kit.game import ABSENT, Field, Kind, Reading
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 
@@ -53,7 +53,8 @@ def shifts(before: Readings, after: Readings) -> Iterator[FieldDiff]:
         return
     for field, other in before | after:
         # A relation that is not listed has the value 0.
-        old = before.get((field, other), 0 if before and other is not None else None)
-        new = after.get((field, other), 0 if after and other is not None else None)
+        unlisted = ABSENT if other is None else 0
+        old = before.get((field, other), unlisted if before else None)
+        new = after.get((field, other), unlisted if after else None)
         if old != new:
             yield FieldDiff(field, other, old, new)

@@ -146,7 +146,8 @@ class State:
         return found
 
     def kind(self, thing: Thing) -> Kind:
-        return self.registry.kind(thing.kind)
+        kind = self.registry.kind(thing.kind)
+        return kind.of(thing) if kind.of else kind
 
     def rule(self, key: str) -> str:
         return self.campaign.rules.get(key) or self.registry.house_rules[key].values[0]

@@ -27,12 +27,6 @@ class Cards:
         """`state` is the visibility's own, or has been through `as_shown`."""
         visibility = self._visibility
         gm, whole = not visibility.players, depth == "all"
-        lines = [] if depth == "name" else self._lines(thing, state)
-        description = _description(visibility, thing, state) if whole else ""
-        if any(
-            line.text.removesuffix(".").split() == description.split() for line in lines if whole
-        ):
-            description = ""  # once is enough
         return Card(
             visibility.name(thing.id),
             thing.kind,
@@ -42,8 +36,8 @@ class Cards:
             thing.retired,
             thing.void,
             [*thing.hidden_fields] if gm else [],
-            [*lines, *self._attached(thing, state)] if depth != "name" else [],
-            description,
+            [*self._lines(thing, state), *self._attached(thing, state)] if depth != "name" else [],
+            _description(visibility, thing, state) if whole else "",
             _fields(visibility, thing, state) if whole else {},
         )
 
@@ -106,7 +100,7 @@ def _fields(
 
 def _description(visibility: Visibility, thing: Thing, state: State) -> str:
     """Without the clauses that name something hidden. Any clause may give a hidden field away."""
-    if visibility.hides(thing.id):
+    if visibility.hides(thing.id) or state.kind(thing).rows_describe:
         return ""
     clauses = state.kind(thing).describe(thing, _Marking(visibility)).split(", ")
     return ", ".join(clause for clause in clauses if _Marking.MARK not in clause)

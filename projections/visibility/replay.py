@@ -14,7 +14,7 @@ from ledger.history.timeline import Timeline
 from ledger.kit.common_events import ClockMoved, Extended
 from ledger.kit.events import Event
 from ledger.kit.game import Field
-from ledger.kit.readings import FieldDiff, read_all, shifts
+from ledger.kit.readings import FieldDiff, Readings, read_all, shifts
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
 from projections.visibility.things import Visibility
@@ -99,17 +99,22 @@ class Replay:
             self.apply(events)
             return ()
         state, sees, unseen = self.state, self._visibility.sees, self._visibility.unseen_fields
+
+        def read(thing: Thing, may_change: Sequence[Field]) -> Readings:
+            """The events may give it other fields."""
+            wanted = _wanted(thing, may_change or state.kind(thing).fields, fields)
+            return read_all(thing, state, wanted) if wanted else {}
+
         before = [
-            (id, wanted, read_all(thing, state, wanted), unseen(id, state))
+            (id, may_change, old, unseen(id, state))
             for id, may_change in sorted(self._reached(events).items())
-            if sees(id) and (thing := state.things.get(id))
-            if (wanted := _wanted(thing, may_change or state.kind(thing).fields, fields))
+            if sees(id) and (thing := state.things.get(id)) and (old := read(thing, may_change))
         ]
         self.apply(events)
         return [
             (id, diff)
-            for id, wanted, old, was_unseen in before
-            if (new := read_all(state.things[id], state, wanted)) != old and old and new
+            for id, may_change, old, was_unseen in before
+            if (new := read(state.things[id], may_change)) != old and new
             for diff in shifts(old, new)
             if diff.field not in was_unseen and diff.field not in unseen(id, state)
             if diff.other is None or sees(diff.other)

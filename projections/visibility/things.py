@@ -138,7 +138,8 @@ class PlayersVisibility(Visibility):
         if (key := (state.registry, now.kind, *now.hidden_fields)) not in self._never_shown:
             fields = state.kind(now).fields
             unseen = (field for field in fields if field.gm_only or self.hides(thing, field.name))
-            self._never_shown[key] = {field.name for field in unseen}
+            # Also by name: fields differ from thing to thing, and from time to time.
+            self._never_shown[key] = {*now.hidden_fields, *(field.name for field in unseen)}
         telltale = self.guarded and self._telltale(state.things.get(thing, now), state)
         return self._never_shown[key] | telltale if telltale else self._never_shown[key]
 

@@ -84,6 +84,8 @@ def test_values_and_history_follow_a_rename(played, kind):
 def test_an_edit_to_the_same_options_changes_nothing(played, kind):
     state = played.campaign.history.state
     for thing in things(played, kind):
+        if thing.retired:  # a closed thread
+            played.campaign.do(f"restore {thing.name}")
         creator = creator_of(thing, BUILT_IN)
         command = creator(**creator.options_of(thing, state))
         options = [

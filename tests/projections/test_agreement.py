@@ -54,6 +54,7 @@ def values_of(campaign, players):
 @pytest.mark.parametrize("players", [False, True])
 def test_the_log_leads_to_each_value_as_why_does(played, players):
     moves = moves_in(played.log(players=players))
+    state = played.history.state
     assert len(moves) > 30
     for card, field, other, now in values_of(played, players):
         logged = moves[card.name, field, other]
@@ -62,9 +63,7 @@ def test_the_log_leads_to_each_value_as_why_does(played, players):
         causes = [(cause.before, cause.after) for cause in played.ask(why).changes]
         assert [(was, to) for was, to in causes if was not in (None, to)] == logged, (card, field)
         # Players do not see it move while it would give something hidden away.
-        if not (
-            players and played.catalog.registry.kind(card.kind).field(field).follows_participants
-        ):
+        if not (players and state.kind(state.named(card.name)).field(field).follows_participants):
             steps = [value for move in logged for value in move] + [now]
             assert steps[1::2] == steps[2::2], (card.name, field)
 

@@ -13,7 +13,7 @@ _SECTIONS = {
     "Start": "demo new shell serve play",
     "Games": "",
     "At the table": "session wait note scene thread roll track rule",
-    "Things": "edit rename retire restore hide reveal",
+    "Things": "add edit rename retire restore hide reveal",
     "Look": "status recap get log why replay odds stats search query",
     "Correct": "undo redo reroll adjust retcon dispute",
     "Share and keep": "export post backup recover import",

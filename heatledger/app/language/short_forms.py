@@ -14,7 +14,7 @@ from ledger.kit.params import Param, params_of
 from ledger.kit.requests import Request
 from ledger.kit.state import State, unknown_name
 from ledger.kit.things import Thing
-from ledger.syntax.parse import grammar_of, parse_request
+from ledger.syntax.parse import grammar_of, option_in, parse_request
 from ledger.syntax.render import as_typed
 from ledger.syntax.words import NumberAsComment, split, tight_comment
 
@@ -60,7 +60,9 @@ def models_meant(
     try:
         model, rest = catalog.choose(words)
     except UnknownCommand:
-        if verb in catalog.by_second_word:
+        # `add Doom --max 6` is a tracker, but `add charcter Kira` is a slip.
+        is_slip = verb in catalog.verbs and not all(map(option_in, words[2:3]))
+        if verb in catalog.by_second_word and not is_slip:
             return catalog.by_second_word[verb], words[1:]
         if not words or verb in catalog.verbs:
             raise

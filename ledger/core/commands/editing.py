@@ -7,6 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from ledger.core.commands.sessions import Begin
 from ledger.core.commands.things import ThingName
+from ledger.core.events import VisibilitySet
 from ledger.errors import BadUsage
 from ledger.kit.commands import Command, Create, FiresTriggers
 from ledger.kit.common_events import Edited
@@ -15,6 +16,7 @@ from ledger.kit.events import Event
 from ledger.kit.game import Game
 from ledger.kit.params import Arg, params_of
 from ledger.kit.registry import Registry
+from ledger.kit.state import State
 from ledger.kit.things import CampaignState, Thing
 from ledger.kit.values import Text
 from ledger.syntax.parse import as_options, grammar_of, read_changes
@@ -46,6 +48,8 @@ class Edit(FiresTriggers):
         creator = creator_of(old, decision.state.registry)
         command = creator(**creator.options_of(old, decision.state) | self._changes(creator))
         yield from command.edit(old, decision)
+        if decision.secret and not old.hidden:
+            yield from _hide_what_is_new(old, decision.state)
 
     def with_names(self, rename: Callable[[str], str], registry: Registry) -> Self:
         """Names are among the options too, as in `--deck Slate`."""
@@ -70,6 +74,15 @@ class Edit(FiresTriggers):
         if "name" in changes:
             raise BadUsage(f"edit has no place for {changes['name']!r}.", example=self.example)
         return changes
+
+
+def _hide_what_is_new(old: Thing, state: State) -> Iterator[Event]:
+    """A public thing's card would show the words and the fields that a secret edit gives it."""
+    new, known = state.things[old.id], {field.name for field in state.kind(old).fields}
+    for field in state.kind(new).fields:
+        is_reworded = field.prose and field.read(new, state) != field.read(old, state)
+        if (is_reworded or field.name not in known) and field.name not in new.hidden_fields:
+            yield VisibilitySet(thing=old.id, field=field.name, hidden=True)
 
 
 def creator_of(thing: Thing, registry: Registry) -> type[Create]:

@@ -11,8 +11,8 @@ from ledger.errors import Refused
 from ledger.games.dice import result
 from ledger.games.dice.events import Checked, Rolled
 from ledger.games.dice.faces import read_faces, write_faces
-from ledger.games.dice.parsing import parse
-from ledger.games.dice.syntax import MOST_FACES
+from ledger.games.dice.parsing import dice_of, parse, parse_with
+from ledger.games.dice.syntax import MOST_FACES, Notation
 from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
@@ -48,6 +48,7 @@ class Roll(Command):
     die each time or once; min2 and max5 bound it; kh and kl keep the highest or lowest dice, and
     dh and dl drop them; a comparison counts hits, and f1 takes one away. After the roll: adv or
     dis, vs N or under N to check the total, and `for` with a remark. 2d6[fire] has a label.
+    @dex is that field of the thing in --by.
     """
 
     words = "roll"
@@ -67,16 +68,16 @@ class Roll(Command):
 
     def faces(self) -> dict[str, list[int | None]]:
         words = self.faces_
-        return {result.OPTION: [*read_faces(words, parse(self.expression).dice)]} if words else {}
+        return {result.OPTION: [*read_faces(words, dice_of(self.expression))]} if words else {}
 
     def with_faces(self, faces: Mapping[str, Faces]) -> Self:
         """A list has no gaps, so it ends before the first die that is left to the ledger."""
         given = [face for face in takewhile(bool, faces.get(result.OPTION, ())) if face]
-        words = tuple(write_faces(given, parse(self.expression).dice)) if given else ()
+        words = tuple(write_faces(given, dice_of(self.expression))) if given else ()
         return self.model_copy(update={"faces_": words})
 
     def decide(self, decision: Decision) -> Iterator[Event]:
-        notation, roller = parse(self.expression), self._roller(decision)
+        notation, roller, fields = self.read(decision)
         total, working = result.roll(notation.tree, decision.dice)
         rolled = Rolled(
             thing=roller.id if roller else CAMPAIGN,
@@ -84,10 +85,22 @@ class Roll(Command):
             working=working,
             total=total,
             guest=None if roller else self.by,
+            fields=fields,
         )
         if check := notation.check:
             rolled = Checked(**asdict(rolled), target=check.target, margin=check.margin(total))
         yield rolled
+
+    def read(self, decision: Decision) -> tuple[Notation, Thing | None, dict[str, int]]:
+        """The roll, who makes it, and the values of the fields that it names."""
+        if "@" not in self.expression or not (roller := self._roller(decision)):
+            return parse(self.expression), self._roller(decision), {}
+        fields: dict[str, int] = {}
+
+        def value_of(name: str) -> int:
+            return fields.setdefault(name, _number_in(name, roller, decision))
+
+        return parse_with(self.expression, value_of), roller, fields
 
     def _roller(self, decision: Decision) -> Thing | None:
         if self.by is None:
@@ -97,6 +110,20 @@ class Roll(Command):
         if not self.guest:
             _refuse_slip(self.by, decision.state)
         return None
+
+
+def _number_in(name: str, roller: Thing, decision: Decision) -> int:
+    state = decision.state
+    field = state.kind(roller).field(name)
+    value = None if field.other or field.gm_only else field.read(roller, state)
+    if not isinstance(value, int):
+        raise Refused(
+            f"{roller.name}'s {name} is no plain number.\nName another field, or write the number.",
+            fields=["expression"],
+        )
+    if field.reads:  # a hidden one among them keeps the dice off the session's seed
+        decision.about.update(thing for thing, _ in field.reads(roller, state))
+    return value
 
 
 def _refuse_slip(name: str, state: State) -> None:

@@ -1,3 +1,4 @@
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from ledger.kit.events import Event
@@ -12,8 +13,13 @@ class Rolled(Event, tag="dice.rolled"):
     working: str
     total: int
     guest: str | None = None
+    fields: Mapping[str, int] = {}
+    """Those of the roller that it read, with their values."""
 
     shows = ()
+
+    def gives_away(self) -> Sequence[str]:
+        return [*self.fields]
 
     def tell(self, say: Wording) -> str:
         who = self.guest if self.thing == CAMPAIGN else say.name(self.thing)
@@ -26,7 +32,7 @@ class Rolled(Event, tag="dice.rolled"):
         return f"{f'{who} rolls' if who else 'Rolled'} {self.expression}: {self.total}."
 
     def explain(self) -> str:
-        return _legend(self.expression)
+        return _legend(self.expression, *self.fields.items())
 
 
 class Checked(Rolled, tag="dice.checked"):
@@ -39,7 +45,8 @@ class Checked(Rolled, tag="dice.checked"):
 
     def tell(self, say: Wording) -> str:
         outcome = "Success" if self.margin >= 0 else "Failure"
-        return f"{super().tell(say)} {outcome} by {abs(self.margin)}."
+        against = f" against {self.target}" if self.fields else ""
+        return f"{super().tell(say)} {outcome} by {abs(self.margin)}{against}."
 
     def gist(self, say: Wording) -> str:
         return f"{super().gist(say)[:-1]}, a {'success' if self.margin >= 0 else 'failure'}."
@@ -49,8 +56,9 @@ class Checked(Rolled, tag="dice.checked"):
 
 
 @lru_cache(maxsize=512)
-def _legend(expression: str) -> str:
+def _legend(expression: str, *fields: tuple[str, int]) -> str:
     """Imported late, since every command loads the events."""
     from ledger.games.dice.legend import legend
+    from ledger.games.dice.parsing import parse_with
 
-    return legend(expression)
+    return legend(parse_with(expression, dict(fields).__getitem__).tree)

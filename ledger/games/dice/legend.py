@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from ledger.games.dice.parsing import parse
 from ledger.games.dice.syntax import Die, Node, Pool, dice_in, parts_of, values_of
 
 _NAMED_ONE_BY_ONE = 3
 
 
-def legend(expression: str) -> str:
-    return " ".join(dict.fromkeys(_sentences(parse(expression).tree)))
+def legend(tree: Node) -> str:
+    return " ".join(dict.fromkeys(_sentences(tree)))
 
 
 def _sentences(node: Node) -> Iterator[str]:

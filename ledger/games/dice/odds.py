@@ -8,7 +8,6 @@ from itertools import accumulate, pairwise
 from ledger.games.dice.commands import Roll
 from ledger.games.dice.distribution import Distribution, Reckoner
 from ledger.games.dice.legend import legend
-from ledger.games.dice.parsing import parse
 from ledger.games.dice.result import OPTION
 from ledger.kit.decision import Decision
 from ledger.kit.odds import Chance, Odds
@@ -21,11 +20,12 @@ _SHORT_TABLE = 40
 
 
 def odds(command: Roll, decision: Decision) -> Odds:
-    notation = parse(command.expression)
+    notation, _, fields = command.read(decision)
     written = notation.written
     reckoner = Reckoner(decision.dice, given=len(command.faces().get(OPTION, ())))
     totals = reckoner.distribution(notation.tree)
-    remarks = [f"Mean {float(totals.mean()):,.2f}.", legend(command.expression)]
+    remarks = [f"Mean {float(totals.mean()):,.2f}.", legend(notation.tree)]
+    remarks += [f"@{name} is {value}." for name, value in fields.items()]
     if reckoner.cut_short:
         remarks.append("Aces and added dice are followed until rarer than one in a billion.")
     remark = " ".join(filter(None, remarks))

@@ -1,10 +1,10 @@
 """Dice notation to a tree. Whatever is refused is refused here, before any die is rolled.
 
-roll     = sum ("adv" | "dis" | ("vs" | "under") NUMBER)* ("for" TEXT)?
+roll     = sum ("adv" | "dis" | ("vs" | "under") (NUMBER | FIELD))* ("for" TEXT)?
 sum      = product (SIGN product)*
 product  = signed (TIMES signed)*
 signed   = SIGN? atom LABEL?
-atom     = NUMBER | NUMBER? "d" SIDES MODIFIER* | brackets
+atom     = NUMBER | FIELD | NUMBER? "d" SIDES MODIFIER* | brackets
 brackets = "(" sum ")" | "(" sum ("," sum)+ ")" MODIFIER*
 """
 
@@ -15,7 +15,7 @@ from math import sqrt
 
 from ledger import limits
 from ledger.errors import BadUsage, Refused
-from ledger.games.dice.reader import Reader, number, unclear
+from ledger.games.dice.reader import FIELDS_HINT, Reader, number, unclear
 from ledger.games.dice.syntax import (
     Again,
     Chain,
@@ -29,6 +29,7 @@ from ledger.games.dice.syntax import (
     dice_in,
     values_of,
 )
+from ledger.kit.game import FIELD_NAME
 
 LENGTH = 1_000
 NESTING = 10
@@ -43,15 +44,32 @@ _TIMES = "[*/x]"
 _SIDES = "[0-9]+|[%f]"
 _DIE = "d(?!is)"
 _ADVANTAGE = "(?:adv|dis)(?![a-z])"
-_CHECK = "(vs|under) ?(-?[0-9]+)"
+_FIELD = f"@{FIELD_NAME}"
+_CHECK = f"(vs|under) ?(-?[0-9]+|{_FIELD})"
+
+ReadField = Callable[[str], int]
+"""Gives the number that `@name` stands for."""
 
 
 @lru_cache(maxsize=512)
 def parse(expression: str) -> Notation:
+    return parse_with(expression, _no_roller)
+
+
+def _no_roller(name: str) -> int:
+    raise Refused(f"@{name} is a field of whoever rolls.\nName a thing with --by.", fields=["by"])
+
+
+def dice_of(expression: str) -> list[Die]:
+    """They do not depend on any field."""
+    return (parse_with(expression, lambda _: 1) if "@" in expression else parse(expression)).dice
+
+
+def parse_with(expression: str, read: ReadField) -> Notation:
     text = " ".join(expression.split())
     if len(text) > LENGTH:
         raise Refused(f"A roll is at most {LENGTH:,} characters long.\nSplit the roll.")
-    tree, check = _Parser(text).whole()
+    tree, check = _Parser(text, read).whole()
     dice = list(dice_in(tree))
     if not dice:
         raise BadUsage("That roll has no dice.\nWrite dice such as 2d6+1.")
@@ -88,8 +106,9 @@ def _more_throws(die: Die, again: Again) -> float:
 class _Parser(Reader):
     """A method for each rule. Loading a parser library would add a fifth to the time of `roll`."""
 
-    def __init__(self, written: str) -> None:
+    def __init__(self, written: str, read: ReadField) -> None:
         super().__init__(written)
+        self._read = read
         self._depth = self._dice = 0
         self._lone_d20s: list[tuple[int, int]] = []
 
@@ -137,13 +156,14 @@ class _Parser(Reader):
                 f"{advantage} is read in two ways where a low roll is good.",
                 {higher: "to keep the higher", lower: "to keep the lower"},
             )
-        return _Parser(higher if advantage == "adv" else lower).whole()
+        return _Parser(higher if advantage == "adv" else lower, self._read).whole()
 
     def _check(self) -> Check | None:
         if not (found := self.peek(_CHECK)):
             return None
         self.end = found.end()
-        return Check(number(found[2]), under=found[1] == "under")
+        target = self._field(found[2])[0] if found[2][0] == "@" else number(found[2])
+        return Check(target, under=found[1] == "under")
 
     def _refuse_remark_that_hides_a_rule(self) -> None:
         if found := self.peek(f".*?((?: (?:{_ADVANTAGE}|{_CHECK}))+)$"):
@@ -204,6 +224,10 @@ class _Parser(Reader):
         start = self.start
         if self.take(r"\("):
             return self._brackets()
+        if field := self.take(_FIELD):
+            if self.peek(_DIE + "[0-9%f]"):
+                raise self.stuck(FIELDS_HINT)
+            return Labelled(*self._field(field))
         digits = self.take(_NUMBER)
         if not self.take(_DIE):
             return number(digits or self.need(_NUMBER))
@@ -216,6 +240,10 @@ class _Parser(Reader):
         if die.sides == 20 and isinstance(_unwrapped(pool), Die):
             self._lone_d20s.append((start, self.end))
         return pool
+
+    def _field(self, written: str) -> tuple[int, str]:
+        name = written[1:].lower().replace("_", "-")
+        return self._read(name), name
 
     def _brackets(self) -> Node:
         self._depth += 1

@@ -8,6 +8,7 @@ from ledger.errors import BadUsage, Refused
 _OTHER_SPELLINGS = str.maketrans(
     "{}×−–ABCDEFGHIJKLMNOPQRSTUVWXYZ", "()*--abcdefghijklmnopqrstuvwxyz"
 )
+FIELDS_HINT = "A field stands for a plain number or a target, as in d20+@dex or d20 under @str."
 
 
 class Reader:
@@ -46,6 +47,7 @@ class Reader:
     def stuck(self, way_out: str) -> BadUsage:
         left = self.written[self.start :]
         place = f"look at {left[:20]!r}" if left else "it ends too soon"
+        way_out = FIELDS_HINT if left.lstrip("<>=").startswith("@") else way_out
         return BadUsage(f"{self.written[:60]!r} is not a roll: {place}.\n{way_out}")
 
     def respelt(self, start: int, end: int, new: str) -> str:

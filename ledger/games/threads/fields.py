@@ -11,4 +11,10 @@ def _rows(thread: Thread, state: State) -> list[Row]:
     return [Row(label, text, ("text",), loose_end=not thread.retired, gist=text)]
 
 
-THREAD = Kind(Thread, [Field("text")], lambda thread, say: thread.text.removesuffix("."), _rows)
+THREAD = Kind(
+    Thread,
+    [Field("text", prose=True)],
+    lambda thread, say: thread.text,
+    _rows,
+    rows_describe=True,
+)

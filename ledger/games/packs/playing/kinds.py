@@ -47,6 +47,7 @@ def _field(rule: FieldRule, rules: KindRules) -> Field:
         stored,
         partial(giving.parse, rule),
         reads=reads if rule.kind else None,
+        prose=rule.sort == "text",
         charted=rule.given.chart,
     )
 

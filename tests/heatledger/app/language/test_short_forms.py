@@ -45,6 +45,8 @@ def type_line(table):
         ("device Cam -f d6 --note -x", 'grid device Cam --firewall d6 --note "-x"', []),
         ("start Slate Spike", "grid start Slate Spike", []),
         ("end", "session end", []),
+        ("add Doom --max 6", "track add Doom --max 6", []),
+        ("character Kira", "add character Kira", []),
         ("2d6+1 -f 3,4", "roll 2d6+1 --faces 3,4", []),
         ("D20", "roll D20", []),
         ("nyx", "status nyx", []),
@@ -71,6 +73,7 @@ def test_a_short_line_is_written_out(type_line, short, full, assumed):
         ("start Slaet Spkie", "could be `grid start` or `session start`"),
         ("retire", "needs NAME"),
         ("rename Ghost", "Nothing is called 'Ghost'"),
+        ("add charcter Kira", "Did you mean character?"),
         ("intrdue", "Did you mean intrude?"),
     ],
 )

@@ -1,0 +1,33 @@
+"""Characters, factions, places and items that no game defines. Their stats are fields."""
+
+from ledger.kit.game import Game
+from ledger.kit.things import Thing
+
+
+class Entity(Thing):
+    text: str
+    stats: dict[str, int]
+
+
+class Character(Entity, kind="character", noun="character"):
+    is_character = True
+
+
+class Faction(Entity, kind="faction", noun="faction"):
+    pass
+
+
+class Place(Entity, kind="place", noun="place"):
+    pass
+
+
+class Item(Entity, kind="item", noun="item"):
+    pass
+
+
+GAME = Game(
+    title="Characters, factions, places and items",
+    package=__name__,
+    verbs=("add",),
+    things=(Character, Faction, Place, Item),
+)
