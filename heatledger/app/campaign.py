@@ -136,11 +136,13 @@ class Campaign:
             raise BadUsage("That records nothing.\nUse `run` or `ask`; a retcon needs --apply.")
         return given
 
-    def play(self, file: Location, quiet: bool = False) -> list[Receipt | Reply]:
-        """Run a play file: all of it, or none."""
+    def play(
+        self, file: Location, quiet: bool = False, each: str | None = None
+    ) -> list[Receipt | Reply]:
+        """Run a play file, or `each` for the rows of a CSV file: all of it, or none."""
         from heatledger.app.jobs.play import Play
 
-        return self.ask(Play(file=os.fspath(file), quiet=quiet))
+        return self.ask(Play(file=os.fspath(file), quiet=quiet, each=each))
 
     def run(self, line: str | Request) -> Receipt | Reply:
         """Any line of the play-file language."""

@@ -54,6 +54,9 @@ class Catalog:
         found = (model for model in self._requests(verb).values() if model.words.split()[0] == verb)
         return sorted(found, key=lambda model: not issubclass(model, Create))
 
+    def creating(self) -> list[type[Create]]:
+        return [model for model in self.models() if issubclass(model, Create)]
+
     def family(self, verb: str) -> list[type[Request]]:
         """The requests of a verb that needs a second word."""
         return [] if verb in self._requests(verb) else self.models(verb)

@@ -28,6 +28,7 @@ from heatledger.web.pages import render
 from heatledger.web.pushing import Pusher
 from heatledger.web.sending import HELD_BACK, VERSION, Sent, send
 from heatledger.web.sheets import SHEETS, Params
+from heatledger.web.spreadsheets import add_rows, spreadsheet_form
 from heatledger.web.staleness import version_of
 from heatledger.web.wording import for_the_bar, in_page_terms
 from ledger.errors import BadUsage, HeatledgerError, StorageError
@@ -48,6 +49,7 @@ class Console:
             "charts.css": lambda _: Response(STYLE, media_type="text/css"),
             "add": lambda _: things_to_add(self._campaign.catalog),
             "commands": lambda params: all_commands(self._campaign.catalog, params.get("before")),
+            "spreadsheet": lambda _: spreadsheet_form(self._campaign),
             "board": self._board,
             "download": self._download,
             "share": self._share,
@@ -59,7 +61,7 @@ class Console:
             "actions": self._actions,
             "form": self._form,
             "forecast": self._forecast,
-            "send": partial(send, self._campaign),
+            "send": lambda sent: (add_rows if sent.each else send)(self._campaign, sent),
             "withdraw": self._withdraw,
         }
         return [

@@ -7,7 +7,7 @@ from heatledger.web.access import CONSOLE
 from heatledger.web.forms.borrowed import can_be_inserted
 from heatledger.web.pages import render
 from ledger.core.commands.sessions import Begin
-from ledger.kit.commands import Command, Create
+from ledger.kit.commands import Command
 from ledger.kit.requests import Request
 
 _NOT_FOR_FORMS = (Begin, Expect, Refuse)  # they belong to `new` and to play files
@@ -25,9 +25,8 @@ def _by_game(models: list[type[Request]], catalog: Catalog) -> dict[str, list[ty
 
 
 def things_to_add(catalog: Catalog) -> str:
-    makers = [model for model in catalog.models() if issubclass(model, Create)]
-    groups = _by_game([*makers], catalog)
-    return render("sheets/menu", title="Add to the campaign", groups=groups, before=None)
+    groups = _by_game([*catalog.creating()], catalog)
+    return render("sheets/menu", title="Add to the campaign", groups=groups, before=None, adds=True)
 
 
 def all_commands(catalog: Catalog, before: str | None = None) -> str:
@@ -39,4 +38,6 @@ def all_commands(catalog: Catalog, before: str | None = None) -> str:
         if not before or can_be_inserted(model)
     ]
     title = f"Insert before entry {before}" if before else "All commands"
-    return render("sheets/menu", title=title, groups=_by_game(models, catalog), before=before)
+    return render(
+        "sheets/menu", title=title, groups=_by_game(models, catalog), before=before, adds=False
+    )

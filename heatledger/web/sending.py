@@ -38,6 +38,9 @@ class Sent(BaseModel):
     entered: Entered = {}
     start: Entered | None = None
     """What the form's controls began with."""
+    each: str = ""
+    sheet: str = ""
+    """A spreadsheet's text, for whose rows `each` is the command."""
     names: list[str] = []
     seen: str = ""
     """The version of the campaign when the page was drawn."""

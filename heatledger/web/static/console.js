@@ -6,6 +6,7 @@ import { openForm } from "./form.js";
 import { complain, isWaiting, send } from "./outbox.js";
 import { request } from "./requests.js";
 import { closeSheet, inSheet, openSheet } from "./sheet.js";
+import "./spreadsheet.js";
 
 const LONG_WORK = 600_000;
 

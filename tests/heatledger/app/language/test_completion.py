@@ -26,6 +26,9 @@ def offered(text, timeline):
     ("text", "words"),
     [
         ("intr", ["intrude"]),
+        ("add ", ["character", "faction", "place", "item"]),
+        ("note Hi --about tu", ["Turret"]),
+        ("play a.csv --each grid", ['"grid device"', '"grid runner"', '"grid script"']),
         ("GRID pu", ["purge"]),
         ("grid purge ", ["Vex", "Nyx"]),
         ("grid intrude nyx ", ["Slate", "Turret", '"Main Door"']),
