@@ -26,6 +26,7 @@ from ledger.games.dice.syntax import (
     Node,
     Notation,
     Pool,
+    Unread,
     dice_in,
     values_of,
 )
@@ -62,7 +63,9 @@ def _no_roller(name: str) -> int:
 
 def dice_of(expression: str) -> list[Die]:
     """They do not depend on any field."""
-    return (parse_with(expression, lambda _: 1) if "@" in expression else parse(expression)).dice
+    if "@" in expression:
+        return parse_with(expression, lambda _: Unread(1)).dice
+    return parse(expression).dice
 
 
 def parse_with(expression: str, read: ReadField) -> Notation:

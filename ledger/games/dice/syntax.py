@@ -19,6 +19,10 @@ OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+class Unread(int):
+    """Stands in for a field where only the dice matter, and so rules no total out."""
+
+
 class Again(NamedTuple):
     """The faces on which a die is thrown again."""
 
@@ -152,6 +156,8 @@ def values_of(*nodes: Node) -> range:
 
 def _ends(node: Node) -> tuple[int, int]:
     match node:
+        case Unread():
+            return -1000, 1000
         case int():
             return node, node
         case Die():

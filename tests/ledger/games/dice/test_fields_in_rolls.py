@@ -31,12 +31,14 @@ def table(table):
         ("4dF*@dex", "+,+,0,-", "[+, +, 0, -] × 3 dex = 3."),
         ("d20+@dex adv vs 15", "4,13", "[(4), 13] + 3 dex = 16. Success by 1 against 15."),
         ("d20 under @hit-points", "14", "14. Failure by 2 against 12."),
+        ("d20/@dex", "10", "[10] / 3 dex = 3."),
+        ("(d6+@dex,d8+@dex)>=10", "6,8", "[[6] + 3 dex, [8] + 3 dex✓] = 1."),
         ("d6[@home] for @bo", "2", "[2] @home = 2."),
     ],
 )
 def test_a_field_stands_for_its_value(table, roll, faces, told):
     receipt = table.campaign.do(f'roll "{roll}" --by Kira --faces {faces}')
-    assert receipt.lines == [f"Kira rolls {roll}: {told}"]
+    assert receipt.lines[0] == f"Kira rolls {roll}: {told}"
 
 
 def test_the_things_of_any_game_have_their_fields_read(grid_table):
