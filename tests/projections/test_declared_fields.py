@@ -26,7 +26,7 @@ def yielded(request, campaign):
 
 def is_declared(event, thing, field, state):
     kind = state.kind(thing)
-    if reads := kind.field(field).reads:
+    if reads := next((each.reads for each in kind.varying if each.name == field), None):
         return event.thing in {other for other, _ in reads(thing, state)}
     if event.thing == thing.id:
         return not {"*", *kind.sources(field)}.isdisjoint(event.gives_away())
