@@ -84,7 +84,7 @@ def test_a_random_corrected_campaign_comes_back_with_its_seal(seed):
 
 
 def test_the_published_schema_is_that_of_the_models():
-    is_current = json.loads(SCHEMA.read_text(encoding="utf-8")) == schema()
+    is_current = json.loads(SCHEMA.read_text(encoding="utf-8")) == json.loads(json.dumps(schema()))
     assert is_current, "Run: python -m exports.jsonl > docs/archive.schema.json"
 
 
