@@ -71,6 +71,12 @@ class Announced(Said, tag="pack.announced"):
         return True
 
 
+class Hinted(Said, tag="pack.hinted"):
+    """A reminder of the rules, which is no part of the story."""
+
+    in_story = "detail"
+
+
 class Rolled(PackEvent, tag="pack.rolled"):
     expression: str
     working: str

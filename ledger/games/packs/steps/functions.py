@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from ledger import limits as ledger_limits
 from ledger.errors import HeatledgerError, Refused
 from ledger.games.packs import limits
-from ledger.games.packs.events import Announced, Concluded, Rolled, RowRead, Said
+from ledger.games.packs.events import Announced, Concluded, Hinted, Rolled, RowRead, Said
 from ledger.games.packs.format.definition import dashed
 from ledger.games.packs.format.mistakes import Mistake, unknown
 from ledger.games.packs.steps.frame import Frame
@@ -144,6 +144,7 @@ FUNCTIONS = {
     "outcome": Function(_outcome, ("text",), 1, "none"),
     "say": Function(partial(_say, Said), ("any",), 1, "none"),
     "announce": Function(partial(_say, Announced), ("any",), 1, "none"),
+    "hint": Function(partial(_say, Hinted), ("any",), 1, "none"),
     "require": Function(_require, ("any", "text"), 2, "none"),
     "count": Function(_count, ("list", "any", "number"), 2, "number", True),
     "min": Function(partial(_extreme, min), _MANY, 1, "any", True),
