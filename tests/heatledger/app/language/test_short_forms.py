@@ -1,6 +1,7 @@
 import pytest
 
 from heatledger import BadUsage, Refused
+from heatledger.app.catalog import catalog_of
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.short_forms import expand
 from ledger.syntax.render import render
@@ -132,11 +133,13 @@ def test_without_memory_a_name_is_needed(table):
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 def test_scenarios_mean_the_same_in_full_and_without_their_game(campaign, scenario):
-    memory, games = Memory(), ("grid", "chrome", "slice", "nodes")
+    memory, games = Memory(), ("grid", "chrome", "slice", "nodes", "blades", "ironsworn")
     campaign.status()
     for _, words in split_lines(scenario.read_text("utf-8").splitlines(keepends=True)):
         if words[0] != "refuse":
-            state, form = campaign.history.state, catalog.parse(words).request
+            state = campaign.history.state
+            catalog = catalog_of(state.registry)
+            form = catalog.parse(words).request
             in_full = expand(words, state, memory)
             assert (catalog.parse(in_full.words).request, in_full.remark) == (form, "")
             if words[0] in games:
