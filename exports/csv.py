@@ -46,6 +46,8 @@ def write(view: View, scope: Scope, out: TextIO) -> None:
             details = event.details.replace(";", r"\u003b")
             writer.writerow([*entry, event.type, *map(_cell, cells), details, dice])
             dice = ""  # once for each entry
+    for credit in view.credits:
+        writer.writerow([*[None] * len(columns), "credit", None, _cell(credit), *[None] * 5])
 
 
 def _cell(value: Any) -> Any:

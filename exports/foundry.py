@@ -5,7 +5,7 @@ from typing import TextIO
 
 from exports import Format
 from exports.shared.hypertext import Html
-from exports.shared.layout import chapter_body, heading_of, log_title
+from exports.shared.layout import chapter_body, credits, heading_of, log_title
 from projections.reports.chronicle import chapters
 from projections.values import Scope
 from projections.view import View
@@ -21,7 +21,7 @@ def write(view: View, scope: Scope, out: TextIO) -> None:
     out.write(f'{{"name": {name}, "_stats": {{"coreVersion": "{_CORE_VERSION}"}}, "pages": [')
     html = Html()
     for index, chapter in enumerate(chapters(view, scope)):
-        content = "".join(map(html.block, chapter_body(view, chapter, 2)))
+        content = "".join(map(html.block, [*chapter_body(view, chapter, 2), *credits(view)]))
         page = {
             "name": heading_of(chapter),
             "type": "text",

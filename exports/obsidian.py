@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from exports import Format
 from exports.shared.document import Block, Heading, Item, Items, Paragraph, Text
-from exports.shared.layout import chapter_body, heading_of
+from exports.shared.layout import chapter_body, credits, heading_of
 from exports.shared.markup import Markdown
 from exports.shared.vault import Vault
 from ledger.errors import Refused
@@ -77,7 +77,8 @@ def save(view: View, scope: Scope, folder: Path) -> None:
             body = markdown.text(_thing(each, appearances[each.name]))
             vault.write(notes[each.name], _front_matter(about) + body)
         contents = [Heading(1, view.title), *_links("Sessions", logs)]
-        vault.write(index, _Notes({}, ".").text([*contents, *_links("Things", notes.values())]))
+        contents += [*_links("Things", notes.values()), *credits(view)]
+        vault.write(index, _Notes({}, ".").text(contents))
 
 
 def _chapters(view: View, sessions: set[int] | None, scope: Scope) -> Iterator[Chapter]:

@@ -17,6 +17,9 @@ def save(view: View, scope: Scope, path: Path) -> None:
         with closing(sqlite3.connect(path)) as db, db:
             db.execute("BEGIN")
             build(db, view, scope.span)
+            if view.credits:
+                db.execute("CREATE TABLE credits (text TEXT)")
+                db.executemany("INSERT INTO credits VALUES (?)", zip(view.credits))
     except sqlite3.OperationalError as error:
         raise StorageError(f"Cannot write the database: {error}.\nCheck the folder.") from None
 

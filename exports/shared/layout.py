@@ -53,6 +53,12 @@ def session_log(
         yield from chapter_body(view, chapter, level + 1, is_one, unfolds)
     if not (is_one or scope.full):
         yield Charts(scope.span, "Ups and downs")
+    yield from credits(view)
+
+
+def credits(view: View) -> Iterator[Block]:
+    if view.credits:
+        yield Items([Item([[Text(credit, "aside")]]) for credit in view.credits], "small")
 
 
 def heading_of(chapter: Chapter) -> str:

@@ -82,7 +82,15 @@ class Catalog:
         return f"{game.title if game else _SUBJECTS.get(verb, verb.title())}: {second_words}"
 
     def choose(self, words: Sequence[str]) -> tuple[type[Request], Sequence[str]]:
-        return choose_request(words, self._requests, self.verbs)
+        try:
+            return choose_request(words, self._requests, self.verbs)
+        except UnknownCommand:
+            from ledger.games.packs import shipped
+
+            if (verb := "".join(words[:1]).lower()) in self.verbs or verb not in shipped.names():
+                raise
+            message = f"This campaign does not play {verb} yet.\n`pack add {verb}` adds it."
+            raise UnknownCommand(message, code="pack-not-added") from None
 
     def parse(self, line: str | Sequence[str]) -> ParsedRequest:
         words = split(line) if isinstance(line, str) else line

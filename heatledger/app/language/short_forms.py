@@ -64,7 +64,7 @@ def models_meant(
         is_slip = verb in catalog.verbs and not all(map(option_in, words[2:3]))
         if verb in catalog.by_second_word and not is_slip:
             return catalog.by_second_word[verb], words[1:]
-        if not words or verb in catalog.verbs:
+        if not words or verb in catalog.verbs or error.code == "pack-not-added":
             raise
         close = did_you_mean(verb, [*catalog.verbs, *catalog.by_second_word]).strip()
         raise UnknownCommand(

@@ -57,18 +57,18 @@ class Act(Deed):
         run.act(self.book, self.key, names, () if given.tell else self._opening(given.takes, names))
 
     def _opening(self, takes: Iterable[TakeDefinition], names: dict[str, Any]) -> Parts:
-        """Such as "Wren: attempt sneak, push, bonus 1." """
+        """Such as "Wren's attempt, skill sneak, push." """
         actor = next((take for take in takes if isinstance(names[take.name], PackThing)), None)
         action = self.key.replace("_", " ")
-        parts = [names[actor.name].id, f": {action}"] if actor else [action.capitalize()]
-        for take in sorted(takes, key=lambda take: take.is_option):
+        parts = [names[actor.name].id, f"'s {action}"] if actor else [action.capitalize()]
+        for take in takes:
             value, title = names[take.name], take.name.replace("_", " ").strip()
             if take is actor or value == take.default:
                 continue
             if take.sort == "flag":
                 parts.append(f", {title}" if value else f", no {title}")
             else:
-                parts.append(f", {title} " if take.is_option else " ")
+                parts.append(f", {title} ")
                 parts.append(value.id if take.kind else f"“{value}”" if take.text else str(value))
         return (*parts, ".")
 

@@ -1,0 +1,31 @@
+"""Small packs for tests."""
+
+from textwrap import dedent
+
+from heatledger import packs
+from tests.support.repository import ROOT
+
+CAPER = (ROOT / "tests/support/caper.toml").read_text("utf-8")
+HEAD = '[game]\nname = "t"\ntitle = "Test"\n'
+UNIT = """
+[kinds.unit]
+fields.hp = { start = 5, max = 9 }
+fields.big = { min = -1000000000 }
+fields.mood = { choices = ["calm", "very_cross"] }
+fields.memo = { text = true }
+fields.boss = { kind = "unit" }
+"""
+
+
+def pack(body):
+    return HEAD + dedent(body)
+
+
+def with_steps(steps, more=""):
+    """Its action `t go WHO` has these steps, from line 14 on."""
+    action = '[actions.go]\ntakes = [{ name = "who", kind = "unit" }]\n'
+    return f"{HEAD}{UNIT}{action}steps = '''\n{dedent(steps).strip()}\n'''\n{dedent(more)}"
+
+
+def add(campaign, text, file="t.toml"):
+    return campaign.do(packs.AddPack(file=file, text=text))
