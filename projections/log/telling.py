@@ -37,7 +37,7 @@ def telling(
         told["lines"] += tell_changes(told["bare"])
     if step.dice:
         dice = step.dice if is_open else _own(step, visible)
-        told["dice"] = [LogDie(*die.shown()) for die in dice if die not in visible.unseen_dice]
+        told["dice"] = [LogDie(*die.shown()) for die in dice if die not in visible.unseen]
     if is_open:
         told["command"] = step.command
         told["complete"] = not players or is_complete(step, visible, visibility)
@@ -99,7 +99,7 @@ def about(step: Step, visible: VisibleEvents, visibility: Visibility) -> list[in
         elif visible.open or each.tell(visibility):
             things.update(things_in(each))
     if visible.open:  # and those that it names, and to which nothing happens
-        things |= set(step.about).difference(*map(things_in, step.events))
+        things |= set(step.about).difference(visible.unseen, *map(things_in, step.events))
     return sorted(filter(visibility.sees, things))
 
 

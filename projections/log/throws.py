@@ -74,7 +74,7 @@ class Throws:
 
     def _seen(self, dice: list[Die], version: Version) -> list[LogDie]:
         may_be_unseen = self._visibility.guarded and any(die.is_placed for die in dice)
-        unseen = self._steps.visible(version).unseen_dice if may_be_unseen else ()
+        unseen = self._steps.visible(version).unseen if may_be_unseen else ()
         return [LogDie(*die.shown()) for die in dice if die not in unseen]
 
 

@@ -186,15 +186,16 @@ class Censor(Steps):
                 first, f"Entry {self._visibility.entry(first.entry)} is corrected."
             )
         rest = [event for event in step.events[1:] if self._is_public(event, telltales)]
-        unseen = [die for each in written for die in each.unseen_dice] if is_open else step.dice
-        return VisibleEvents([told, *rest], "open" if is_open else "partial", unseen_dice=unseen)
+        unseen = [*target.unseen, *(x for each in written for x in each.unseen)]
+        unseen += () if is_open else step.dice
+        return VisibleEvents([told, *rest], "open" if is_open else "partial", unseen=unseen)
 
     def _action(self, step: Step, telltales: Telltales, state: State) -> VisibleEvents:
         if not telltales and self._guarded.isdisjoint(step.about):
             return VisibleEvents(step.events)
         named = _named(step, state)
         step, unseen = before_secrets(step, self._visibility.knows, named)
-        return self._with_secrets(step, named, telltales)._replace(unseen_dice=unseen)
+        return self._with_secrets(step, named, telltales)._replace(unseen=unseen)
 
     def _with_secrets(self, step: Step, named: list[int], telltales: Telltales) -> VisibleEvents:
         public = [event for event in step.events if self._is_public(event, telltales)]
@@ -274,7 +275,9 @@ class Censor(Steps):
         """Whether its words may hold the value of a field that is not to be seen."""
         hides, thing, shown = self._visibility.hides, event.thing, event.gives_away()
         if isinstance(event, Corrected):
-            if not all(diff.other is None or self._sees(diff.other) for diff in event.shifts):
+            # Even where no hidden field changed, or its being withheld would say that one did.
+            others = (diff.other for diff in event.shifts if diff.other is not None)
+            if hides(thing) or not all(map(self._sees, others)):
                 return True
         elif isinstance(event, Defined):  # a description leaves participants' values out
             return hides(thing)

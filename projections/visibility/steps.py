@@ -23,8 +23,8 @@ class VisibleEvents(NamedTuple):
     """`partial` tells a public thing's part in it. `secret` keeps only what is always public."""
     bare: Diffs = ()
     """The public effects of the events that are withheld."""
-    unseen_dice: Collection[Die] = ()
-    """Placed dice that were rolled after a hidden read, though the step may be open."""
+    unseen: Collection[Die | int] = ()
+    """The dice and things that a rule came to after a hidden read, though the step may be open."""
 
     @property
     def open(self) -> bool:

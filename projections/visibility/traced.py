@@ -12,8 +12,8 @@ from ledger.kit.events import Event, Traced, things_in
 
 def before_secrets(
     step: Step, knows: Callable[[int, str], bool], named: Iterable[int]
-) -> tuple[Step, list[Die]]:
-    """The step as if each rule had stopped at its first hidden read, and the dice after that.
+) -> tuple[Step, list[Die | int]]:
+    """The step as if each rule had stopped at its first hidden read, and the dice and things after.
 
     Nothing shows that anything is left out, since that alone would tell which way a rule went.
     """
@@ -34,4 +34,7 @@ def before_secrets(
         return step, []
     about = {*step.about}.difference(*map(things_in, dropped)).union(named, *map(things_in, kept))
     rest = [die for die in step.dice if not die.is_placed]
-    return replace(step, events=kept, about=sorted(about), dice=rest), withheld
+    return replace(step, events=kept, about=sorted(about), dice=rest), [
+        *withheld,
+        *{*step.about} - about,
+    ]

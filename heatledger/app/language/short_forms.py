@@ -59,7 +59,7 @@ def models_meant(
     verb = words[0].lower() if words else ""
     try:
         model, rest = catalog.choose(words)
-    except UnknownCommand:
+    except UnknownCommand as error:
         # `add Doom --max 6` is a tracker, but `add charcter Kira` is a slip.
         is_slip = verb in catalog.verbs and not all(map(option_in, words[2:3]))
         if verb in catalog.by_second_word and not is_slip:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from keyword import iskeyword
 
 from ledger import limits as ledger_limits
+from ledger.games.dice.syntax import Notation, values_of
 from ledger.games.packs.format.definition import (
     ActionDefinition,
     FieldDefinition,
@@ -188,11 +189,9 @@ def _table(path: str, table: TableDefinition) -> Found:
             yield f"{path}.rows.{row.key}", f"There is no row for {missing}."
 
 
-def _possible(notation: object) -> list[int] | None:
+def _possible(notation: Notation) -> list[int] | None:
     """The totals of a d66, which has gaps of its own. None for any other roll."""
-    from ledger.games.dice.syntax import Die
-
-    die = getattr(notation, "tree", None)
-    if not isinstance(die, Die) or die.digits == 1:
+    die, *others = notation.dice
+    if others or die.digits == 1 or values_of(notation.tree) != die.faces:
         return None
     return [total for total in die.faces if {*str(total)} <= {*"123456"}]

@@ -15,7 +15,7 @@ from ledger.games.packs.steps.functions import FUNCTIONS, notation_of
 from ledger.games.packs.steps.syntax import as_f_string, branches, terms
 
 Role = Literal["action", "trigger", "reading", "condition"]
-_MOST_VISITS = 300_000
+_MOST_VISITS = 150_000
 _MOST_MISTAKES = 200
 
 
@@ -72,6 +72,7 @@ class _Checker:
     def __init__(self, located: Located) -> None:
         self._located, self._pack = located, located.pack
         self._parsed: dict[str, tuple[Code, set[object]]] = {}
+        self._followed: dict[object, tuple[Sort, bool]] = {}
         self._line = self._visits = self._muted = self._rolls = 0
         self.found: dict[tuple[int, str], Mistake] = {}
 
@@ -213,10 +214,14 @@ class _Checker:
             return self._report(
                 f"Functions and worked-out fields go at most {limits.CALL_DEPTH} deep."
             )
-        inner, is_field = _Scope(role, names, scope.rolled, (*scope.within, path)), name == path
-        rolls = self._rolls
-        sort = self.follow(f"{path}.is" if is_field else path, source, inner, is_field)
-        scope.rolled, self._line = scope.rolled or self._rolls > rolls, line
+        key = path, *names.values(), role, scope.rolled, len(scope.within), bool(self._muted)
+        if key not in self._followed:
+            inner, rolls = _Scope(role, names, scope.rolled, (*scope.within, path)), self._rolls
+            is_field = name == path
+            sort = self.follow(f"{path}.is" if is_field else path, source, inner, is_field)
+            self._followed[key], self._line = (sort, self._rolls > rolls), line
+        sort, may_roll = self._followed[key]
+        scope.rolled, self._rolls = scope.rolled or may_roll, self._rolls + may_roll
         return sort
 
     def _sort(self, node: ast.expr, scope: _Scope) -> Sort:

@@ -3,6 +3,8 @@
 from collections.abc import Container
 from typing import TYPE_CHECKING, Protocol, cast
 
+from ledger import limits
+from ledger.games.packs.format.mistakes import Mistake
 from ledger.games.packs.steps.frame import Frame
 from ledger.kit.decision import Decision
 from ledger.kit.dice import FATE, Dice
@@ -45,6 +47,8 @@ class PlacedDice:
         self._decision.knows_secret = frame.knows_secret
 
     def roll(self, _: str, sides: int) -> int:
+        if len(self._dice.rolled) >= limits.DICE:
+            raise Mistake(f"One command would roll more than {limits.DICE:,} dice.")
         self._thrown += 1
         sort = FATE if self._has_fate and sides == 3 else ""
         return self._dice.roll(f"{self._name}.{self._thrown}{sort}", sides)

@@ -49,7 +49,6 @@ def test_the_example_plays_on_each_store_and_needs_nothing_but_the_campaign(loca
 
 def test_the_command_line_has_its_commands_and_help(heatledger):
     assert "no mistakes" in heatledger("pack", "check", ROOT / "tests/support/caper.toml").stdout
-    heatledger("new", "a.campaign")
     heatledger("pack", "add", ROOT / "tests/support/caper.toml")
     assert "Caper" in heatledger("--help").stdout
     assert "From -2 to 2" in heatledger("caper", "attempt", "--help").stdout

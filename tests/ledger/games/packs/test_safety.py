@@ -23,6 +23,7 @@ from tests.support.repository import ROOT
 from tests.support.table import fresh_table
 
 OPERATORS = ["+", "-", "*", "//", "%", "<", "<=", "==", "!=", ">", ">=", "in", "and", "or"]
+SCRAPS = [*"()[]{}'\"\\\n\t :=.,#@*-+~fx1é\0", " if ", "for ", " in ", "lambda", "1e9"]
 SHAPES = [
     *(f"({{}} {operator} {{}})" for operator in [*OPERATORS, "not in"]),
     *(
@@ -51,6 +52,7 @@ def book():
     return rulebook(stored(read(HEAD, "t")))
 
 
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @settings(max_examples=400)
 @given(
     expressions(
@@ -82,13 +84,7 @@ def test_what_steps_come_to(steps, value):
 
 
 @settings(max_examples=300)
-@given(
-    st.lists(
-        st.sampled_from(
-            [*"()[]{}'\"\\\n\t :=.,#@*-+~", *["f", "x", "if", "for", "in", "lambda", "1", "1e9", "\x00", "é"], " "]
-        )
-    ).map("".join)
-)
+@given(st.lists(st.sampled_from(SCRAPS)).map("".join))
 def test_any_source_is_compiled_or_is_a_mistake(source):
     with suppress(Mistake):
         assert callable(Code(source, 1).run)
@@ -182,7 +178,7 @@ HOSTILE = {
     "aces": with_steps("x = 1\nroll(f'd{x}!')"),
     "field": with_steps("who.big = 999999999999"),
     "chatter": with_steps(f"{LOOPS}    say(1)"),
-    "clock": with_steps("pass", "[[kinds.unit.triggers]]\nevery = '1s'\nsteps = 'pass'"),
+    "clock": with_steps("pass", "[[kinds.unit.triggers]]\nevery = '1s'\nsteps = 'range(999)'"),
     "calls": with_steps(
         "f0()",
         "".join(
