@@ -114,9 +114,8 @@ def test_a_retired_thing_has_no_triggers_and_catches_up_on_none(table):
 )
 def test_every_command_that_can_fire_one_takes_faces(table, cue, line):
     add(table.campaign, with_steps("pass", triggers((cue, 'self.big = roll("d1000")'))))
-    table.play(
-        "t unit A\nslice slicer Teela --hacking d6 --vigor d6\nchrome hacker Ines --hacking 2 --deck field"
-    )
+    table.play("t unit A\nslice slicer Teela --hacking d6 --vigor d6")
+    table.play("chrome hacker Ines --hacking 2 --deck field")
     table.play("session start" if "end" in line else "")
     entry = table.campaign.do(f"{line} --faces 777").number
     table.play(f"expect A big 777\nreroll {entry} --faces 5\nexpect A big 5")
