@@ -66,6 +66,7 @@ class Detail(Struct, frozen=True, kw_only=True):
     """What the story is made from: the events' gists, and only the changes that matter."""
     counts_draws: bool = False
     """Each commitment and seed says how many draws came before it."""
+    face_words: bool = False
 
 
 EVERYTHING = Detail()
@@ -97,6 +98,11 @@ class LogDie(_Value, frozen=True):
     face: int
     by: Literal["table", "ledger"]
     draw: int
+    word: str = ""
+    """What the table calls the face, if not its number: a card, or a Fate die's sign."""
+
+    def as_data(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "word"}
 
     def __str__(self) -> str:
         proof = f"draw {self.draw}" if self.draw else "not provable"

@@ -1,15 +1,24 @@
 """What is on the table at one moment. The console and the players' screen both show one."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import islice
 
 from heatledger.web.node_map import Picture, runs_under_way
+from heatledger.web.spotlight import (
+    DETAIL,
+    Spotlight,
+    is_action,
+    is_tracked,
+    key_lines,
+    spotlight_on,
+)
 from ledger.kit.wording import fold
-from projections.values import WORDS, Card, LogEntry, Span, Status
+from projections.values import WORDS, Card, CardLine, LogEntry, Span, Status
 from projections.view import View
 
 CARDS = 36
 ENTRIES = 20
+_LATELY = 40  # entries
 
 
 @dataclass(frozen=True)
@@ -25,12 +34,15 @@ class OpenDispute:
 class Board:
     campaign: Status
     cards: list[Card]
+    key_lines: dict[str, list[CardLine]]
     maps: dict[str, Picture]
     """By the name of the card that each follows."""
     left_out: int
     entries: list[LogEntry]
     """Latest first."""
     disputes: list[OpenDispute]
+    spotlight: Spotlight | None
+    """Only for players."""
 
 
 def disputes_of(view: View) -> list[OpenDispute]:
@@ -42,9 +54,9 @@ def disputes_of(view: View) -> list[OpenDispute]:
     return found
 
 
-def board_of(view: View, find: str = "") -> Board:
-    """With more things than fit, those of the latest entries come first, and then the newest."""
-    entries = list(view.log(Span(latest=ENTRIES, backwards=True), WORDS))
+def board_of(view: View, find: str = "", pinned: Collection[str] = ()) -> Board:
+    detail, registry = DETAIL if view.players else WORDS, view.registry
+    entries = list(view.log(Span(latest=_LATELY, backwards=True), detail))
     things = {
         card.name: card
         for card in view.cards(depth="name")[1:]
@@ -52,13 +64,54 @@ def board_of(view: View, find: str = "") -> Board:
         # A search finds retired things too.
         if (fold(find) in fold(f"{card.name} {card.noun}") if find else not card.retired)
     }
-    by_interest = dict.fromkeys([*(name for e in entries for name in e.about), *reversed(things)])
-    chosen = list(islice((name for name in by_interest if name in things), CARDS))
-    # Nobody scrolls a TV, so there the action comes first. The GM's buttons stay where they are.
-    if not view.players:
-        kinds, age = list(view.registry.things), {name: n for n, name in enumerate(things)}
-        chosen.sort(key=lambda name: (kinds.index(things[name].kind), age[name]))
-    cards = [view.card(name) for name in chosen]
     campaign = view.status("campaign", depth="name")
-    maps, left_out = runs_under_way(view, cards), len(things) - len(cards)
-    return Board(campaign, cards, maps, left_out, entries, disputes_of(view))
+    actions = [entry for entry in entries if is_action(entry)]
+    actions = [entry for entry in actions if entry.session == actions[0].session]
+    in_action = dict.fromkeys(name for entry in actions for name in entry.about)
+    actors = [e.thing for entry in actions for e in entry.events if e.outcome or e.other]
+    characters = [
+        name for name in reversed(things) if registry.things[things[name].kind].is_character
+    ]
+    lately = (name for entry in entries for name in entry.about)
+    by_interest = dict.fromkeys([*pinned, *lately, *characters, *reversed(things)])
+    cards = _that_fit(view, (name for name in by_interest if name in things), {*pinned, *in_action})
+    keys = {card.name: key_lines(card, registry) for card in cards}
+    age = {name: place for place, name in enumerate(things)}
+
+    def place(card: Card) -> tuple[int, int]:
+        """Within a rank the oldest comes first, so that cards seldom move."""
+        name, is_character = card.name, card.name in characters or card.name in actors
+        ranks = (
+            name in pinned,
+            is_character and name in in_action,
+            name in in_action and bool(card.lines),
+            is_character,
+            any(is_tracked(line, card, registry) for line in keys[name]),
+            bool(keys[name]),
+            bool(card.lines),
+            True,
+        )
+        return ranks.index(True), age[name]
+
+    cards.sort(key=place)
+    return Board(
+        campaign,
+        cards,
+        keys,
+        runs_under_way(view, cards, list(in_action)),
+        len(things) - len(cards),
+        entries[:ENTRIES],
+        disputes_of(view),
+        spotlight_on(entries, cards, registry) if view.players else None,
+    )
+
+
+def _that_fit(view: View, names: Iterable[str], wanted: Collection[str]) -> list[Card]:
+    """A thing that shows no value, such as a Script, gets only a place that is left over."""
+    chosen, bare = list[str](), list[str]()
+    for name in names:
+        shows = name in wanted or view.status(name, depth="lines").things[0].lines
+        (chosen if shows else bare).append(name)
+        if len(chosen) == CARDS:
+            break
+    return [view.card(name) for name in (*chosen, *bare)[:CARDS]]

@@ -130,10 +130,15 @@ class Console:
 
     def _draw(self, template: str, params: Params) -> str:
         now, view = self._campaign.timeline(), self._campaign.view(params.get("at") or None)
-        board, position = board_of(view, params.get("find", "")), now.state().position
+        # The page keeps its pins by id, so that they outlive a new name.
+        state, pins = view.timeline.state(), params.get("pins", "").split()
+        pinned = [state.name(each) for each in state.things if str(each) in pins] if pins else []
+        board, position = board_of(view, params.get("find", ""), pinned), now.state().position
         return render(
             template,
             board=board,
+            ids={card.name: state.find(card.name, Thing).id for card in board.cards},
+            pinned=pinned,
             at=view.timeline.last,
             last=now.last,
             seen=version_of(now),

@@ -11,8 +11,8 @@ from ledger.games.nodes.things import Runner
 from projections.values import Card
 from projections.view import View
 
-_WIDTH, _HEIGHT = 150, 64
-_COLUMN, _ROW = _WIDTH + 44, _HEIGHT + 16
+_WIDTH, _HEIGHT = 150, 76
+_COLUMN, _ROW = _WIDTH + 30, _HEIGHT + 12
 _MAPS = 3
 
 
@@ -29,10 +29,19 @@ class Picture:
     links: list[tuple[str, bool]]
     """Each link's SVG path, and whether it starts at a captured node."""
     size: tuple[int, int]
+    runner: str | None
+    """The one whom it follows."""
     box_size: tuple[int, int] = (_WIDTH, _HEIGHT)
 
+    @property
+    def front(self) -> list[MapNode]:
+        """The nodes to keep in sight: those that the runner can try, the deepest first."""
+        nodes = sorted(self.graph.nodes, key=lambda node: -node.depth)
+        open_now = [node for node in nodes if self.runner in node.open_to]
+        return open_now or [node for node in nodes if self.runner in node.captured_by][:1]
 
-def picture_of(graph: NodeMap) -> Picture:
+
+def picture_of(graph: NodeMap, runner: str | None = None) -> Picture:
     columns: defaultdict[int, list[MapNode]] = defaultdict(list)
     for node in graph.nodes:
         columns[node.depth].append(node)
@@ -50,7 +59,8 @@ def picture_of(graph: NodeMap) -> Picture:
         for name in box.node.after
     ]
     size = max(columns, default=0) * _COLUMN + _WIDTH, (rows - 1) * _ROW + _HEIGHT
-    return Picture(graph, list(boxes.values()), links, size)
+    runner = runner or next(iter(graph.runners), None)
+    return Picture(graph, list(boxes.values()), links, size, runner)
 
 
 def _curve(start: Box, end: Box) -> str:
@@ -61,17 +71,21 @@ def _curve(start: Box, end: Box) -> str:
     return f"M{x1} {y1}C{middle} {y1 + bow} {middle} {y2 + bow} {x2} {y2}"
 
 
-def runs_under_way(view: View, cards: list[Card]) -> dict[str, Picture]:
-    """The map of each program that one of these is inside, by the first such runner."""
-    inside = [
-        (line.text, card.name)
-        for card in cards
-        for line in card.lines
-        if (card.kind, line.label) == (Runner.kind, "Inside")
-    ]
-    first_inside = dict(inside[::-1])
+def runs_under_way(view: View, cards: list[Card], acted: list[str]) -> dict[str, Picture]:
+    """The map of each program that one of these is inside, by the last such runner's card.
+
+    It follows the runner who comes first in `acted`.
+    """
+    inside: defaultdict[str, list[str]] = defaultdict(list)
+    for card in cards:
+        for line in card.lines:
+            if (card.kind, line.label) == (Runner.kind, "Inside"):
+                inside[line.text].append(card.name)
     return {
-        runner: picture_of(view.look(ShowMap(program=program, players=view.players).chart))
-        for program, runner in [each for each in inside if each in first_inside.items()][:_MAPS]
+        runners[-1]: picture_of(
+            view.look(ShowMap(program=program, players=view.players).chart),
+            next((name for name in acted if name in runners), runners[0]),
+        )
+        for program, runners in list(inside.items())[:_MAPS]
         if "nodes" in view.card(program).fields
     }

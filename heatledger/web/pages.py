@@ -1,6 +1,7 @@
 """Rendering templates."""
 
 import json
+from itertools import groupby
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -10,11 +11,16 @@ from heatledger.web.wording import in_page_terms
 from ledger.kit.requests import Request, summary
 from ledger.syntax.words import quote
 from projections.reports.odds import show_value
-from projections.values import tell_dice
+from projections.values import CardLine, tell_dice
 
 
 def _verb(model: type[Request]) -> str:
     return model.words.split()[-1].capitalize()
+
+
+def _rows(lines: list[CardLine]) -> list[list[CardLine]]:
+    """Lines with one label share a row."""
+    return [list(row) for _, row in groupby(lines, lambda line: line.label)]
 
 
 _templates = Environment(
@@ -34,6 +40,7 @@ _templates.filters |= {
     "worded": in_page_terms,
     "quote": quote,
     "verb": _verb,
+    "rows": _rows,
 }
 
 

@@ -8,6 +8,7 @@ from ledger.errors import Refused
 
 FATE = " F"
 """Ends the name of a placed die whose faces are typed as signs."""
+SIGNS = "-0+"
 
 
 class FateFace(int):
@@ -130,7 +131,7 @@ def face_meant(face: int, name: str, sides: int) -> int:
     if type(face) is not FateFace:
         return face
     if (face, sides) != (2, 100):
-        raise bad_face(name.partition(" ")[0], sides, "-0+"[face - 1])
+        raise bad_face(name.partition(" ")[0], sides, SIGNS[face - 1])
     return 100
 
 

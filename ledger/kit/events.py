@@ -97,6 +97,10 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
         """The name, sides and face of each die in its sentence, which go wherever that does."""
         return ()
 
+    def face_word(self, name: str, sides: int, face: int) -> str:
+        """What the table calls that face of one of its dice, if not its number."""
+        return ""
+
     def tell_outcome(self) -> str:
         """What came of it without any figure, for when those rest on something hidden."""
         return ""

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from ledger.entries.entry import Entry, Step
-from ledger.kit.dice import Die
+from ledger.kit.dice import FATE, SIGNS, Die
 from ledger.kit.events import Event, Traced, id_fields, things_in
 from ledger.kit.game import Link
 from ledger.kit.things import CAMPAIGN
@@ -37,7 +37,11 @@ def telling(
         told["lines"] += tell_changes(told["bare"])
     if step.dice:
         dice = step.dice if is_open else _own(step, visible)
-        told["dice"] = [LogDie(*die.shown()) for die in dice if die not in visible.unseen]
+        told["dice"] = [
+            LogDie(*die.shown(), _face_word(die, visible) if detail.face_words else "")
+            for die in dice
+            if die not in visible.unseen
+        ]
     if is_open:
         told["command"] = step.command
         told["complete"] = not players or is_complete(step, visible, visibility)
@@ -176,3 +180,10 @@ def _own(step: Step, visible: VisibleEvents) -> Iterable[Die]:
             yield die
         elif die.is_placed and visible.level == "partial":
             yield die
+
+
+def _face_word(die: Die, visible: VisibleEvents) -> str:
+    if die.name.endswith(FATE):
+        return SIGNS[die.face - 1]
+    words = (each.face_word(*die[:3]) for each in visible.events if isinstance(each, Event))
+    return next(filter(None, words), "")

@@ -1,6 +1,7 @@
 // The console's cards, log and timeline.
 
 import { follow, noteSources, parse, patch, patchPage, report } from "./live.js";
+import "./maps.js";
 import { abandonRequests, latestOnly, request } from "./requests.js";
 
 const CARDS_AT_A_TIME = 9;
@@ -10,13 +11,25 @@ const timeline = document.getElementById("timeline");
 const find = document.getElementById("find");
 
 let at = "";
-let drawnFor = "at=&find=";
+let drawnFor = "at=&find=&pins=";
+
+// Pins are no part of the campaign: they are kept in this browser.
+const pinsKey = `pins ${document.getElementById("answer").dataset.campaign}`;
+const pins = () => localStorage.getItem(pinsKey) ?? "";
+
+export async function togglePin(id) {
+  const pinned = new Set(pins().split(" "));
+  if (!pinned.delete(id)) pinned.add(id);
+  localStorage.setItem(pinsKey, [...pinned].join(" ").trim());
+  await refresh();
+  cards.querySelector(`[data-pin="${id}"][aria-pressed=true]`)?.closest(".card").scrollIntoView({ block: "nearest" });
+}
 
 export const seen = () => cards.dataset.seen;
 export const moment = () => at;
 
 export const refresh = latestOnly(async () => {
-  const wanted = String(new URLSearchParams({ at, find: find.value }));
+  const wanted = String(new URLSearchParams({ at, find: find.value, pins: pins() }));
   let fresh;
   try {
     fresh = await request(`board?${wanted}&unless=${wanted === drawnFor ? seen() : ""}`);
@@ -44,10 +57,8 @@ export const refresh = latestOnly(async () => {
 
 function twinOf(button) {
   if (button.isConnected) return button;
-  const { line, form, sheet } = button.dataset;
-  return [...document.querySelectorAll("[data-live] button")].find(
-    ({ dataset }) => dataset.line === line && dataset.form === form && dataset.sheet === sheet,
-  );
+  const isSame = ({ dataset }) => ["line", "form", "sheet", "pin"].every((key) => dataset[key] === button.dataset[key]);
+  return [...document.querySelectorAll("[data-live] button")].find(isSame);
 }
 
 export function goTo(entry) {
@@ -92,8 +103,10 @@ const fillActions = latestOnly(async () => {
 
 timeline.addEventListener("input", () => goTo(timeline.value));
 find.addEventListener("input", refresh);
+addEventListener("storage", refresh);
 noteSources();
 askAboutCards();
+if (pins()) refresh();
 
 let latest = seen();
 follow((news) => {

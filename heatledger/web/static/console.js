@@ -1,7 +1,7 @@
 // A button says what it does in a data attribute.
 
 import { putInBar } from "./bar.js";
-import { goTo, moment } from "./board.js";
+import { goTo, moment, togglePin } from "./board.js";
 import { openForm } from "./form.js";
 import { complain, isWaiting, send } from "./outbox.js";
 import { request } from "./requests.js";
@@ -26,6 +26,7 @@ async function press(button) {
   const { dataset } = button;
   if ("form" in dataset) return openForm({ words: dataset.form, entered: JSON.parse(dataset.entered) });
   if ("sheet" in dataset) return showSheet(dataset.sheet);
+  if ("pin" in dataset) return togglePin(dataset.pin);
   if ("withdraw" in dataset) return withdraw(dataset.withdraw);
   if ("line" in dataset && !(inSheet(button) && isWaiting(button))) {
     const { line, text = line, seen: version } = dataset;

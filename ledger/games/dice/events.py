@@ -1,6 +1,8 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from ledger.errors import HeatledgerError
+from ledger.kit.dice import SIGNS
 from ledger.kit.events import Event
 from ledger.kit.things import CAMPAIGN
 from ledger.kit.wording import Wording
@@ -34,6 +36,10 @@ class Rolled(Event, tag="dice.rolled"):
     def explain(self) -> str:
         return _legend(self.expression, *self.fields.items())
 
+    def face_word(self, name: str, sides: int, face: int) -> str:
+        """Beside a plain d3 a Fate die cannot be told apart, so both keep their numbers."""
+        return SIGNS[face - 1] if sides == 3 and _has_only_fate_d3(self.expression) else ""
+
 
 class Checked(Rolled, tag="dice.checked"):
     """A roll with `vs` or `under`. A margin of 0 or more is a success."""
@@ -62,3 +68,13 @@ def _legend(expression: str, *fields: tuple[str, int]) -> str:
     from ledger.games.dice.parsing import parse_with
 
     return legend(parse_with(expression, dict(fields).__getitem__).tree)
+
+
+@lru_cache(maxsize=512)
+def _has_only_fate_d3(expression: str) -> bool:
+    from ledger.games.dice.parsing import dice_of
+
+    try:
+        return all(die.fate for die in dice_of(expression) if die.sides == 3)
+    except HeatledgerError:  # an older spelling
+        return False

@@ -51,12 +51,12 @@ def visit(browser, idle_pages, served):
     listeners["pageerror"] = lambda error: faults.append(error)
     listeners["console"] = lambda said: "Policy" in said.text and faults.append(said.text)
 
-    def visit(link, width=1100, prepare=None):
+    def visit(link, width=1100, height=700, prepare=None):
         """What `prepare` does to a page cannot be undone, so that page is its own."""
         is_new = prepare or not idle_pages
         page = browser.new_page(reduced_motion="reduce") if is_new else idle_pages.pop()
         pages.append((page, prepare))
-        page.set_viewport_size({"width": width, "height": 700})
+        page.set_viewport_size({"width": width, "height": height})
         page.set_default_timeout(PATIENCE)
         for event, listener in listeners.items():
             page.on(event, listener)
@@ -75,7 +75,7 @@ def visit(browser, idle_pages, served):
         page.unroute_all(behavior="ignoreErrors")
         # A page of the same site keeps the browser's process for it.
         page.goto(f"{served.origin}/static/icon.svg")
-        page.evaluate("sessionStorage.clear()")
+        page.evaluate("sessionStorage.clear(), localStorage.clear()")
         idle_pages.append(page)
     assert not faults
 

@@ -53,6 +53,9 @@ class CardDrawn(Event, tag="slice.card_drawn"):
             return f"{drawn}: {rules.CLUB:+}, and a failure brings a complication."
         return f"{drawn}."
 
+    def face_word(self, name: str, sides: int, face: int) -> str:
+        return cards.show(self.card) if self.card and name == "card" else ""
+
 
 class HostFaced(Event, tag="slice.host_faced"):
     """The host's side of a roll. A roll's sums give its alert away, and this says so."""
