@@ -32,7 +32,7 @@ etree.to_etree()
 def figure(series: Series) -> str:
     """Users' text stays outside the SVG. The x axis counts changes, not game time."""
     first, last = series.points[0], series.points[-1]
-    began, ended = series.clocks
+    began, ended = map(escape, series.clocks)
     values = [point.value for point in series.points]
     title = escape(f"{series.thing}: {series.field}")
     summary = f"peak {max(values)}, ends at {last.value}"

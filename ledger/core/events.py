@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from datetime import date as Date
 from datetime import datetime
 
+from ledger.kit import calendars
 from ledger.kit.events import Event, Id
 from ledger.kit.game import EVERY_FIELD, Reading
 from ledger.kit.state import State
@@ -21,6 +22,36 @@ class CampaignBegan(Event, tag="campaign.began"):
 
     def tell(self, say: Wording) -> str:
         return f"The campaign {self.title} begins: {say.clock(0)}."
+
+
+class CalendarSet(Event, tag="campaign.calendar_set"):
+    calendar: calendars.Calendar | None
+    start: int | None  # as a `Date`'s seconds. None: the start stays in the calendar that it has
+    elapsed: int
+
+    shows = ("clock",)
+    unlisted = ("thing", "calendar", "start", "elapsed")
+    in_story = "setup"
+
+    def apply(self, state: State) -> None:
+        state.campaign.calendar = self.calendar
+        state.campaign.start = self._moved_start() or state.campaign.start
+
+    def tell(self, say: Wording) -> str:
+        if start := self._moved_start():
+            began, now = (calendars.show_clock(each, start) for each in (0, self.elapsed))
+            return f"The campaign goes by the new calendar, from {began}. It is now {now}."
+        if not self.calendar:
+            return "No pack has a calendar now. Dates read as before until a new start is given."
+        return (
+            "Dates read as before until the start is given in the new calendar, "
+            f"as in `edit campaign --start {self.calendar.example()}`."
+        )
+
+    def _moved_start(self) -> calendars.Date | None:
+        if self.calendar and self.start is not None:
+            return calendars.Date(self.calendar, self.start)
+        return None
 
 
 class SessionStarted(Event, tag="session.started"):

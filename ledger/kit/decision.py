@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from ledger import limits
 from ledger.errors import Refused
+from ledger.kit.calendars import date_at, date_of
 from ledger.kit.common_events import ClockMoved
 from ledger.kit.dice import Dice
 from ledger.kit.events import Event
-from ledger.kit.gametime import fits_calendar
 from ledger.kit.state import State, T
 from ledger.kit.things import Occasion, Thing
 
@@ -61,8 +61,9 @@ class Decision:
         """Move the clock, then yield what fell due on the way, in time order."""
         state, began = self.state, self.now
         until = began + seconds
-        if state.campaign.start and not fits_calendar(until, state.campaign.start):
-            raise Refused("The calendar ends with the year 9999.\nWait for less.")
+        if (start := state.campaign.start) and not date_at(until, start):
+            last = date_of(start).calendar.last_year
+            raise Refused(f"The calendar ends with the year {last}.\nWait for less.")
         yield ClockMoved(by=seconds, to=until)
         # Asked again, since a period may have ended without an event to move the agenda on.
         state.unscheduled.update([id for id, at in self._agenda(began).items() if at <= began])

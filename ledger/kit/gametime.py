@@ -2,8 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, timedelta
-from functools import lru_cache
+from datetime import date, datetime
 from typing import NamedTuple
 
 from ledger import limits
@@ -14,7 +13,6 @@ DAY = 86_400
 WEEK = 7 * DAY
 
 _UNITS = {"w": WEEK, "d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
-_MONTHS = {"y": 12, "mo": 1}
 _WORDS = {
     "y": "yr year",
     "mo": "mo month",
@@ -36,23 +34,19 @@ _DATE_HINT = 'write a whole date such as 2077-03-01 or "1 March 2077 21:30"'
 
 
 class Period(NamedTuple):
-    """A duration whose months only a calendar can turn into seconds."""
+    """A duration whose years and months only a calendar can turn into seconds."""
 
+    years: int
     months: int
     seconds: int
 
+    @property
+    def is_fixed(self) -> bool:
+        return not (self.years or self.months)
+
     def __str__(self) -> str:
-        years, months = divmod(self.months, 12)
-        rest = show_duration(self.seconds) if self.seconds or not self.months else ""
-        return f"{years}y" * bool(years) + f"{months}mo" * bool(months) + rest
-
-    def seconds_from(self, now: datetime) -> int:
-        """Months come first, and end on the last day of one that is too short."""
-        from dateutil.relativedelta import relativedelta
-
-        # The calendar repeats every 400 years, and this far from its end nothing overflows.
-        now = now.replace(year=now.year % 400 + 400)
-        return (now + relativedelta(months=self.months) - now).days * DAY + self.seconds
+        rest = show_duration(self.seconds) if self.seconds or self.is_fixed else ""
+        return f"{self.years}y" * bool(self.years) + f"{self.months}mo" * bool(self.months) + rest
 
 
 def parse_period(text: str) -> Period:
@@ -67,18 +61,19 @@ def parse_period(text: str) -> Period:
             "a time or a date follows its option, in quotes if it has spaces"
         )
     return Period(
-        sum(amount * _MONTHS.get(unit, 0) for amount, unit in amounts),
+        sum(amount for amount, unit in amounts if unit == "y"),
+        sum(amount for amount, unit in amounts if unit == "mo"),
         sum(amount * _UNITS.get(unit, 0) for amount, unit in amounts),
     )
 
 
 def parse_duration(text: str) -> int:
-    months, seconds = parse_period(text)
-    if months:
+    period = parse_period(text)
+    if not period.is_fixed:
         raise ValueError(
             "months and years vary in length, and this duration is fixed; write days, such as 30d"
         )
-    return seconds
+    return period.seconds
 
 
 def parse_moment(text: str) -> datetime:
@@ -135,23 +130,3 @@ def spell_duration(seconds: int) -> str:
         if amount:
             parts.append(f"{amount} {unit}{'s' * (amount > 1)}")
     return " and ".join(parts[:2])
-
-
-def time_of_day(elapsed: int, start: datetime | None) -> int:
-    """Seconds since the last midnight."""
-    offset = start.hour * HOUR + start.minute * MINUTE + start.second if start else 0
-    return (offset + elapsed) % DAY
-
-
-@lru_cache(maxsize=16)
-def show_clock(elapsed: int, start: datetime | None) -> str:
-    hour, rest = divmod(time_of_day(elapsed, start), HOUR)
-    minute, second = divmod(rest, MINUTE)
-    hands = f"{hour:02}:{minute:02}" + (f":{second:02}" if second else "")
-    if start and fits_calendar(elapsed, start):
-        return f"{show_moment((start + timedelta(seconds=elapsed)).date())} {hands}"
-    return f"Day {elapsed // DAY + 1}, {hands}"
-
-
-def fits_calendar(elapsed: int, start: datetime) -> bool:
-    return elapsed <= (datetime.max - start).total_seconds()

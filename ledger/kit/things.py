@@ -1,13 +1,12 @@
 """Things: the mutable state that events assign to."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 
 from msgspec import Struct, StructMeta
 
 from ledger.errors import Refused
-from ledger.kit.gametime import show_clock
+from ledger.kit.calendars import Calendar, Start, show_clock
 
 if TYPE_CHECKING:
     from ledger.kit.decision import Decision
@@ -114,7 +113,8 @@ class CampaignState(Thing, kind="campaign", noun="campaign"):
     """The campaign as a thing, so that it has fields and `undo` treats it like any other."""
 
     title: str = ""
-    start: datetime | None = None
+    start: Start | None = None
+    calendar: Calendar | None = None  # a pack's, in which a new start is typed
     elapsed: int = 0
     session: int = 0
     in_session: bool = False

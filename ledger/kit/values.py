@@ -63,12 +63,12 @@ def _sane_duration(seconds: int) -> int:
 
 
 def _period(value: Any) -> Any:
-    """Seconds, or with months in it their plain spelling."""
+    """Seconds, or with years or months in it their plain spelling."""
     if not isinstance(value, str):
         return _duration(value)
     period = parse_period(value)
-    _sane_duration(period.months * 366 * DAY // 12 + period.seconds)
-    return str(period) if period.months else period.seconds
+    _sane_duration((12 * period.years + period.months) * 366 * DAY // 12 + period.seconds)
+    return period.seconds if period.is_fixed else str(period)
 
 
 def _show_period(period: int | str) -> str:

@@ -62,7 +62,7 @@ def _outlook(visibility: Visibility) -> dict[int, str]:
     for id, thing in state.things.items():
         unseen = [field.name for field in state.kind(thing).fields if not sees(id, field.name)]
         outlook[id] = repr((visibility.name(id), sees(id), visibility.hides(id), unseen))
-    outlook[0] += visibility.clock(0)
+    outlook[0] += repr(state.campaign.start)
     campaign = state.campaign
     for word, entries in (
         ("shown", campaign.revealed_entries),

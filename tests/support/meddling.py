@@ -3,6 +3,10 @@
 from contextlib import suppress
 
 from heatledger import Refused
+from ledger.syntax.words import quote
+from tests.support.repository import ROOT
+
+CALENDAR = quote(str(ROOT / "tests/support/calendar.toml"))
 
 
 def meddle(campaign, rng):
@@ -20,7 +24,8 @@ def meddle(campaign, rng):
         f'retcon {top - rng.randrange(4)} --insert-before "grid device Spare" --reason r --apply',
         f"retcon {top - rng.randrange(4)} --drop --reason r --apply",
         f"dispute open {top - rng.randrange(4)} why",
-        rng.choice(["session start Night", "session end", "edit campaign --start 2077-03-01"]),
+        rng.choice(["session start Night", "session end", 'edit campaign --start "1 March 2077"']),
+        rng.choice([f"pack add {CALENDAR}", "wait 1mo"]),
         *("undo", "undo", "redo", "reroll"),
     ]
     with suppress(Refused):

@@ -27,6 +27,7 @@ class PackSummary:
 
 def _summary(definition: Any, entry: int | None = None) -> PackSummary:
     parts = {"kind": definition.kinds, "action": definition.actions, "table": definition.tables}
+    parts["month"] = definition.calendar.months if definition.calendar else ()
     holds = listing(*(count(len(each), noun) for noun, each in parts.items() if each))
     return PackSummary(definition.game.name, definition.game.title, holds or "no commands", entry)
 

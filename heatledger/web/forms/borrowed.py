@@ -186,7 +186,8 @@ class _EditForm(_OptionsForm):
     def _as_it_stands(self) -> Entered:
         thing, state = self._thing, self.timeline.state()
         if isinstance(thing, CampaignState):
-            return entered_for(self._borrowed, {"title": thing.title, "start": thing.start})
+            start = thing.clock(0) if thing.start else None
+            return entered_for(self._borrowed, {"title": thing.title, "start": start})
         shown = creator_of(thing, state.registry).options_shown(thing, state)
         return entered_for(self._borrowed, shown)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, Self
 
-from pydantic_core import to_jsonable_python
+from msgspec.structs import replace
 
 from ledger.core.commands.sessions import Begin
 from ledger.core.commands.things import ThingName
@@ -14,6 +14,7 @@ from ledger.kit.common_events import Edited
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.game import Game
+from ledger.kit.later import read_start
 from ledger.kit.params import Arg, params_of
 from ledger.kit.registry import Registry
 from ledger.kit.state import State
@@ -39,17 +40,25 @@ class Edit(FiresTriggers):
     def decide(self, decision: Decision) -> Iterator[Event]:
         old = decision.find(self.name, Thing)
         if isinstance(old, CampaignState):
-            begin = Begin.model_validate(
-                {"title": old.title, "start": old.start} | self._changes(Begin)
-            )
-            attributes = to_jsonable_python({"title": begin.title, "start": begin.start})
-            yield Edited(thing=old.id, kind=old.kind, attributes=attributes)
+            yield self._of_campaign(old, decision.state)
             return
         creator = creator_of(old, decision.state.registry)
         command = creator(**creator.options_of(old, decision.state) | self._changes(creator))
         yield from command.edit(old, decision)
         if decision.secret and not old.hidden:
             yield from _hide_what_is_new(old, decision.state)
+
+    def _of_campaign(self, old: CampaignState, state: State) -> Event:
+        """`Begin` knows only the real calendar, so the start is read apart from it."""
+        changes, start = self._changes(Begin), old.start
+        if "start" in changes:
+            typed = changes.pop("start")
+            start = None if typed is None else read_start(typed, old)
+        title = Begin.model_validate({"title": old.title} | changes).title
+        new = state.kind(old).dump(replace(old, start=start))
+        return Edited(
+            thing=old.id, kind=old.kind, attributes={"title": title, "start": new["start"]}
+        )
 
     def with_names(self, rename: Callable[[str], str], registry: Registry) -> Self:
         """Names are among the options too, as in `--deck Slate`."""

@@ -116,7 +116,7 @@ class Wait(FiresTriggers):
     """Move the game clock forward, and report what decayed or finished.
 
     Months, years and dates need a campaign with a `--start`. A month from 31 January is the last
-    day of February.
+    day of February. A pack may bring a calendar of its own.
     """
 
     words = "wait"
@@ -132,7 +132,7 @@ class Wait(FiresTriggers):
     def decide(self, decision: Decision) -> Iterator[Event]:
         campaign = decision.state.campaign
         if self.until and not self.duration:
-            return decision.pass_time(seconds_until(self.until, campaign))
+            return decision.pass_time(seconds_until(self.until, campaign, "until"))
         if self.until or not self.duration:
             raise BadUsage("wait takes either a duration or --until.", example="wait --until 06:30")
         return decision.pass_time(seconds_in(self.duration, campaign))

@@ -47,7 +47,7 @@ class AddPack(Command):
         return self.model_validate(dict(self) | {"file": file, "text": text})
 
     def decide(self, decision: Decision) -> Iterator[Event]:
-        from ledger.games.packs import replacing
+        from ledger.games.packs import calendars, replacing
         from ledger.games.packs.format.reading import read, stored
         from ledger.games.packs.playing.rulebook import rulebook
 
@@ -64,6 +64,7 @@ class AddPack(Command):
             definition=definition,
             entry=decision.number,
         )
+        yield from calendars.take_up(definition, old, decision.state)
         if old:
             yield from replacing.carry_over(rulebook(old.definition), new, decision)
 

@@ -70,9 +70,10 @@ class SetTimer(Create):
         if self.rounds:
             return {"rounds": self.rounds, "ends_at": None}
         campaign = decision.state.campaign
-        left = (
-            seconds_in(self.in_, campaign) if self.in_ else seconds_until(self.at or "", campaign)
-        )
+        if self.in_:
+            left = seconds_in(self.in_, campaign)
+        else:
+            left = seconds_until(self.at or "", campaign, "at")
         return {"rounds": None, "ends_at": decision.now + left}
 
     @classmethod

@@ -11,6 +11,7 @@ from ledger import limits as ledger_limits
 from ledger.games.dice.syntax import Notation, values_of
 from ledger.games.packs.format.definition import (
     ActionDefinition,
+    CalendarDefinition,
     FieldDefinition,
     KindDefinition,
     Located,
@@ -24,6 +25,7 @@ from ledger.games.packs.format.reading import read
 from ledger.games.packs.format.rows import row_of
 from ledger.games.packs.playing.giving import spelt
 from ledger.games.packs.steps.functions import FUNCTIONS, notation_of
+from ledger.kit.calendars import plain
 from ledger.kit.commands import ENVELOPE
 from ledger.kit.gametime import parse_duration
 from ledger.kit.values import printable
@@ -54,6 +56,11 @@ def check(text: str, file: str, taken: Collection[str]) -> Located:
 
 def _declared(located: Located, taken: Collection[str]) -> Found:
     pack = located.pack
+    has_rules = pack.kinds or pack.actions or pack.tables or pack.functions
+    if "game" not in located.lines and (has_rules or not pack.calendar):
+        yield "", "A pack needs `game`, unless it holds nothing but a calendar."
+    if pack.calendar:
+        yield from _calendar(pack.calendar)
     if dashed(pack.game.name) in taken:
         yield "game.name", f"{pack.game.name} is the name of a command or a game. Choose another."
     second_words = [*(f"kinds.{k}" for k in pack.kinds), *(f"actions.{k}" for k in pack.actions)]
@@ -166,6 +173,24 @@ def _misfit(take: TakeDefinition) -> str:
     except ValueError as error:
         return f"The `default` of {take.name} is not plain text: {error}."
     return ""
+
+
+def _calendar(calendar: CalendarDefinition) -> Found:
+    months = {f"calendar.months.{n}.name": month.name for n, month in enumerate(calendar.months)}
+    weekdays = {f"calendar.weekdays.{n}": name for n, name in enumerate(calendar.weekdays)}
+    for what, names in (("month", months), ("weekday", weekdays)):
+        seen = set()
+        for path, name in names.items():
+            if plain(name) in seen:
+                yield path, f"{name} is the name of a {what} already. Choose another."
+            seen.add(plain(name))
+    # A month's place in a date is certain. The other names must not pass for the day or the year.
+    for path, name in {**months, **weekdays, "calendar.era": calendar.era}.items():
+        if name and (not plain(name) or (path not in months and plain(name).lstrip("-").isdigit())):
+            yield path, f"A date with {name!r} in it could not be read. Give it a letter."
+    if calendar.leap and plain(calendar.leap.month) not in map(plain, months.values()):
+        mistake = unknown("There is no month", calendar.leap.month, months.values())
+        yield "calendar.leap.month", mistake.cause
 
 
 def _table(path: str, table: TableDefinition) -> Found:

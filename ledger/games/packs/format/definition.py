@@ -154,15 +154,52 @@ class TableDefinition(_Table):
     help: _Help = ""
 
 
+def _one_line(name: str) -> str:
+    return " ".join(printable(name).split())
+
+
+_DateWord = Annotated[str, _text(limits.NAME_LENGTH), AfterValidator(_one_line)]
+_Count = Annotated[int, Field(strict=True, ge=1, le=1_000)]
+
+
+@dataclass(eq=False, repr=False)
+class MonthDefinition(_Table):
+    name: Annotated[_DateWord, _key("As dates show it. It may be typed in any letter case.")]
+    days: Annotated[_Count, _key("Its length, without a leap day.")]
+
+
+@dataclass(eq=False, repr=False)
+class LeapDefinition(_Table):
+    every: Annotated[_Count, _key("The years that this number divides have a leap day.")]
+    month: Annotated[_DateWord, _key("The name of the month that gains the day.")]
+
+
+@dataclass(eq=False, repr=False)
+class CalendarDefinition(_Table):
+    """The calendar in which dates are typed and shown, once the start is given in it."""
+
+    months: Annotated[
+        tuple[MonthDefinition, ...], _key("Those of a year, in order.", min_length=1), _FEW
+    ]
+    weekdays: Annotated[
+        tuple[_DateWord, ...], _key("In order. The year 1 begins with the first."), _FEW
+    ] = ()
+    era: Annotated[_DateWord, _key("It follows the year, as in 846 AR.")] = ""
+    leap: Annotated[LeapDefinition | None, _key("A day that some years gain.")] = None
+
+
 @dataclass(eq=False, repr=False)
 class Definition(_Table):
     """A Heatledger rules pack."""
 
-    game: GameDefinition
+    game: Annotated[GameDefinition, _key("A calendar alone needs none.")] = field(
+        default_factory=lambda: GameDefinition("calendar", "Calendar")
+    )
     kinds: Annotated[dict[Name, KindDefinition], _FEW] = field(default_factory=dict)
     actions: Annotated[dict[Name, ActionDefinition], _FEW] = field(default_factory=dict)
     functions: Annotated[dict[Identifier, FunctionDefinition], _FEW] = field(default_factory=dict)
     tables: Annotated[dict[Name, TableDefinition], _FEW] = field(default_factory=dict)
+    calendar: CalendarDefinition | None = None
 
 
 @dataclass(eq=False, repr=False)
