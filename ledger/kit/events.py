@@ -184,5 +184,6 @@ def things_in(event: Event) -> list[int]:
         if (thing := getattr(event, name)) is not None:
             things.append(thing)
     if isinstance(event, Traced):
-        things += [thing for thing, _ in event.reads]
+        for thing, _ in event.reads:
+            things.append(thing)
     return things

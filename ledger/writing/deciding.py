@@ -11,6 +11,7 @@ from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.dice import Dice, Source
 from ledger.kit.events import Event, things_in
+from ledger.kit.params import params_of
 from ledger.kit.registry import Registry
 from ledger.syntax.render import render
 from ledger.syntax.words import quote
@@ -102,7 +103,9 @@ def command_if_valid(step: Stored, registry: Registry) -> Command | None:
 
 def line_of(step: Stored, registry: Registry) -> str:
     """The command as it could be typed. If today it could not, each stored value is an option."""
-    command = command_if_valid(step, registry)
+    if command := command_if_valid(step, registry):  # a whole file would drown the line
+        files = [param.field for param in params_of(type(command)) if param.declared.upload]
+        command = command.model_copy(update=dict.fromkeys(files)) if files else command
     line = render(command) if command else " ".join([step.command, *_stored_options(step)])
     return line.replace("campaign", "new", 1) if step.command == "campaign" else line
 

@@ -1,6 +1,6 @@
 """What the commands of every pack do. `models` gives each its own options."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar
 
@@ -45,15 +45,16 @@ class Deed(Command):
 
 class Act(Deed):
     key: ClassVar[str]
+    takes: ClassVar[Sequence[tuple[str, str]]]  # each name in its steps, and its field
+    things: ClassVar[Sequence[tuple[str, type[PackThing]]]]
     gm: ClassVar[bool]  # no player may do it
 
     def perform(self, run: Run) -> None:
         given, values = self.book.definition.actions[self.key], vars(self)
-        names = {take.name: values[f"{take.name}_"] for take in given.takes}
-        for take in given.takes:
-            if take.kind and (name := names[take.name]) is not None:
-                kind = self.book.kinds[self.book.kind_name(take.kind)].thing
-                names[take.name] = run.decision.find(name, kind)
+        names = {name: values[field] for name, field in self.takes}
+        for name, kind in self.things:
+            if names[name] is not None:
+                names[name] = run.decision.find(names[name], kind)
         run.act(self.book, self.key, names, () if given.tell else self._opening(given.takes, names))
 
     def _opening(self, takes: Iterable[TakeDefinition], names: dict[str, Any]) -> Parts:

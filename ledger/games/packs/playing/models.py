@@ -68,12 +68,21 @@ class Models(Mapping[str, type[Command]]):
         fields = {f"{take.name}_": self._take(take) for take in given.takes}
         example = " ".join([words, *(_example(take) for take in given.takes if not take.is_option)])
         help = given.help or f"{key.replace('_', ' ').capitalize()}."
-        return _model(Act, words, help, example, fields, book=self._book, key=key, gm=given.gm)
+        own = {
+            "takes": [(take.name, f"{take.name}_") for take in given.takes],
+            "things": [(take.name, self._thing(take.kind)) for take in given.takes if take.kind],
+        }
+        return _model(
+            Act, words, help, example, fields, book=self._book, key=key, gm=given.gm, **own
+        )
+
+    def _thing(self, kind: str) -> type:
+        return self._book.kinds[self._book.kind_name(kind)].thing
 
     def _take(self, take: TakeDefinition) -> tuple[Any, Any]:
         value, names = _value(take.sort, take.choices or ()), None
         if take.kind:
-            names = self._book.kinds[self._book.kind_name(take.kind)].thing
+            names = self._thing(take.kind)
         elif take.sort == "number":
             value = Annotated[value, Field(ge=take.min, le=take.max)]
         plain = take.kind and f"The {take.kind.replace('_', ' ')}."

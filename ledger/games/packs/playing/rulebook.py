@@ -103,7 +103,7 @@ class Rulebook:
             self.kind_name(key): KindRules(key, given, self)
             for key, given in self.definition.kinds.items()
         }
-        self._code: dict[str, Code] = {}
+        self._actions: dict[str, tuple[Code | None, Code]] = {}
         self._rows: dict[str, list[TableRow]] = {}
 
     @cached_property
@@ -129,15 +129,16 @@ class Rulebook:
         return f"{self.verb}:{dashed(key)}"
 
     def code(self, path: str, source: str, is_expression: bool = False) -> Code:
-        if path not in self._code:
-            self._code[path] = Code(source, self.located.line(path), is_expression)
-        return self._code[path]
+        return Code(source, self.located.line(path), is_expression)
 
     def action(self, key: str) -> tuple[Code | None, Code]:
         """Its opening sentence, and its steps."""
-        given, path = self.definition.actions[key], f"actions.{key}"
-        tell = self.code(f"{path}.tell", as_f_string(given.tell), True) if given.tell else None
-        return tell, self.code(f"{path}.steps", given.steps)
+        if key not in self._actions:
+            given, line = self.definition.actions[key], self.located.line
+            tell = Code(as_f_string(given.tell), line(f"actions.{key}.tell"), True)
+            steps = Code(given.steps, line(f"actions.{key}.steps"))
+            self._actions[key] = tell if given.tell else None, steps
+        return self._actions[key]
 
     @cached_property
     def functions(self) -> dict[str, tuple[tuple[str, ...], Code]]:

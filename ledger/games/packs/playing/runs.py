@@ -82,7 +82,8 @@ class Run:
 
     def settle(self) -> None:
         things, due = self._state.things, dict[int, Trigger]()
-        waiting = self._touched | self._unsettled()
+        if not (waiting := self._touched | self._unsettled()):
+            return
         for _ in range(limits.FIRINGS + 1):
             for id in sorted(waiting):
                 if trigger := self._look(things[id]):
@@ -113,24 +114,25 @@ class Run:
         if thing.retired or thing.void:
             return None
         rules, first = thing.rules(self._state), None
+        if not rules.conditional:
+            return None
+        reader = Frame(rules.book, self._state)
+        reader.changed, reader.names = self.changed, {"self": thing}
         for trigger, condition in rules.conditional:
-            reader = Frame(rules.book, self._state)
-            reader.changed = self.changed
-            holds, key = reader.about(thing, condition), (thing.id, trigger.latch)
-            if thing.id in self._touched:  # the other looks depend on what this process has seen
-                reader.line = condition.line
-                self._account(reader, limits.STEPS_PER_READING)
-            if not self._latched.get(key, trigger.latch in thing.latched):
+            holds, latch = reader.perform(condition), trigger.latch
+            if not (latch and self._latched.get((thing.id, latch), latch in thing.latched)):
                 first = first or (trigger if holds else None)
             elif not holds:
                 self._latch(self._frame_for(thing, trigger), trigger, False)
+        if thing.id in self._touched:  # the other looks depend on what this process has seen
+            self._account(reader, limits.STEPS_PER_READING)
         return first
 
     def _frame_for(self, thing: PackThing, trigger: Trigger) -> Frame:
         book = thing.rules(self._state).book
         frame = self.frame(book, f"{thing.id}/{trigger.number}", {"self": thing})
         if trigger.condition:
-            frame.about(thing, trigger.condition)  # for what it reads
+            frame.perform(trigger.condition)  # for what it reads
         return frame
 
     def _latch(self, frame: Frame, trigger: Trigger, latched: bool) -> None:

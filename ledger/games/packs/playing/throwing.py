@@ -29,26 +29,26 @@ class PlacedDice:
         self._decision, self._dice = decision, decision.dice
 
     def pool(self, frame: Frame, many: int, sides: int) -> list[int]:
-        self._begin(frame, has_fate=False)
-        return [self.roll(OPTION, sides) for _ in range(many)]
+        self._begin(frame, False, many)
+        return [self._dice.roll(f"{self._name}.{n}", sides) for n in range(1, many + 1)]
 
     def total(self, frame: Frame, notation: "Notation") -> tuple[int, str, int]:
         from ledger.games.dice import result
 
-        self._begin(frame, any(die.fate for die in notation.dice))
+        self._begin(frame, any(die.fate for die in notation.dice), len(notation.dice))
         before = len(self._dice.rolled)
         total, working = result.roll(notation.tree, cast(Dice, self))
         return total, working, len(self._dice.rolled) - before
 
-    def _begin(self, frame: Frame, has_fate: bool) -> None:
+    def _begin(self, frame: Frame, has_fate: bool, many: int) -> None:
+        if len(self._dice.rolled) + many > limits.DICE:
+            raise Mistake(f"One command would roll more than {limits.DICE:,} dice.")
         place, turns = f"{frame.place}:{frame.call}", self._dice.turns
         turns[place] = turns.get(place, 0) + 1
         self._name, self._thrown, self._has_fate = f"{OPTION} {place}:{turns[place]}", 0, has_fate
         self._decision.knows_secret = frame.knows_secret
 
     def roll(self, _: str, sides: int) -> int:
-        if len(self._dice.rolled) >= limits.DICE:
-            raise Mistake(f"One command would roll more than {limits.DICE:,} dice.")
         self._thrown += 1
         sort = FATE if self._has_fate and sides == 3 else ""
         return self._dice.roll(f"{self._name}.{self._thrown}{sort}", sides)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ledger.games.packs import limits
 from ledger.games.packs.format.mistakes import unknown
 from ledger.games.packs.steps import values
 from ledger.games.packs.steps.frame import Frame
@@ -30,7 +31,9 @@ class Compiler:
         def run(frame: Frame) -> tuple[Any] | None:
             for line, size, step in compiled:
                 frame.line = line
-                frame.spend(size)
+                frame.steps_left -= size
+                if frame.steps_left < 0:
+                    frame.spend(0)
                 if returned := step(frame):
                     return returned  # type: ignore[no-any-return]
             return None
@@ -58,8 +61,8 @@ class Compiler:
                 return lambda frame: (give(frame),)
             case ast.Expr(value):
                 do = self._expression(value)
-                return lambda frame: _discard(do(frame))
-        return _discard
+                return lambda frame: (do(frame), None)[1]
+        return lambda _: None
 
     def _assignment(self, target: ast.expr, change: Any, value: Expression) -> Statement:
         if isinstance(target, ast.Name):
@@ -95,10 +98,10 @@ class Compiler:
         def choose(frame: Frame) -> tuple[Any] | None:
             for line, size, test, body in compiled:
                 frame.line = line
-                frame.spend(size)
+                frame.steps_left -= size  # the next statement looks at what is left
                 if test(frame):
                     return body(frame)
-            return otherwise(frame)
+            return otherwise(frame) if rest else None
 
         return choose
 
@@ -119,6 +122,9 @@ class Compiler:
                 ends = [end and make(end) for end in (lower, upper)]
                 return lambda frame: slice(*[end and number(end(frame)) for end in ends])
             case ast.List(members) | ast.Tuple(members):
+                fixed = [each.value for each in members if isinstance(each, ast.Constant)]
+                if len(fixed) == len(members) <= limits.LIST_LENGTH:
+                    return lambda _: fixed  # no step changes a list in place
                 parts = [*map(make, members)]
                 return lambda frame: values.bounded([part(frame) for part in parts], frame)
             case ast.JoinedStr(members):
@@ -133,6 +139,13 @@ class Compiler:
             case ast.UnaryOp(op, operand):
                 inner, sign = make(operand), -1 if isinstance(op, ast.USub) else 1
                 return lambda frame: sign * number(inner(frame))
+            case ast.Compare(left, [ast.Eq()], [ast.Constant(constant)]):
+                inner = make(left)
+                return lambda frame: inner(frame) == constant
+            case ast.Compare(left, [operator], [right]):
+                return _binary(make(left), OPERATORS[type(operator)], make(right))
+            case ast.BinOp(left, plus, right) if not isinstance(left, ast.BinOp):
+                return _binary(make(left), OPERATORS[type(plus)], make(right))
             case ast.BinOp():
                 first, rest = terms(node)
                 return _arithmetic(make(first), [(OPERATORS[type(o)], make(t)) for o, t in rest])
@@ -141,6 +154,10 @@ class Compiler:
                 return _comparison(make(left), [(OPERATORS[type(o)], make(t)) for o, t in pairs])
             case ast.BoolOp(logic, members):
                 return _logic([*map(make, members)], stops_at=isinstance(logic, ast.Or))
+            case ast.Call(ast.Name("require"), [test, words]):
+                # Its text is worked out only for a refusal, so it reads nothing otherwise.
+                holds, refuse = make(test), self._call("require", [lambda _: False, make(words)])
+                return lambda frame: None if holds(frame) else refuse(frame)
             case ast.IfExp(test, body, orelse):
                 holds, then, otherwise = map(make, (test, body, orelse))
                 return lambda frame: then(frame) if holds(frame) else otherwise(frame)
@@ -152,20 +169,20 @@ class Compiler:
         self._calls[self._line] += 1
         place, built_in = f"{self._line}.{self._calls[self._line]}", FUNCTIONS.get(name)
 
+        only = arguments[0] if len(arguments) == 1 else None
+        fits = built_in and built_in.needs <= len(arguments) <= len(built_in.takes)
+
         def call(frame: Frame) -> Any:
-            given = [argument(frame) for argument in arguments]
+            given = [only(frame)] if only else [argument(frame) for argument in arguments]
             frame.call = place
             # The pack's own comes first, in case a later release takes its name.
             if name in frame.book.functions or not built_in:
                 return frame.call_function(name, given)
-            built_in.refuse_count(name, len(given))
+            if not fits:
+                built_in.refuse_count(name, len(given))
             return built_in.run(frame, *given)
 
         return call
-
-
-def _discard(_: object) -> None:
-    return None
 
 
 def _variable(name: str) -> Expression:
@@ -181,11 +198,17 @@ def _variable(name: str) -> Expression:
 def _subscript(owner: Expression, key: Expression) -> Expression:
     def read(frame: Frame) -> Any:
         value, place = owner(frame), key(frame)
+        if type(value) is list and type(place) is int and 0 <= place < len(value):
+            return value[place]
         if value is None or isinstance(value, PackThing):
             return frame.get(value, place)
         return values.item(value, place if isinstance(place, slice) else number(place), frame)
 
     return read
+
+
+def _binary(left: Expression, operate: Any, right: Expression) -> Expression:
+    return lambda frame: operate(left(frame), right(frame), frame)
 
 
 def _arithmetic(first: Expression, rest: list[tuple[Any, Expression]]) -> Expression:

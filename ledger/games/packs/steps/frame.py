@@ -22,15 +22,12 @@ if TYPE_CHECKING:
 
 class Frame:
     names: dict[str, Any]
-    subject = CAMPAIGN
+    subject: int
     """The actor, or the thing whose trigger it is."""
-    place = call = ""
+    place: str
+    call: str
     """Where it is, and the latest call there. Together they place a die."""
-    line = 0
-    knows_secret = False
     outcome: PackEvent | None = None
-    _depth = _reported = 0
-    _has_opened = False
 
     def __init__(self, book: "Rulebook", state: State, run: "Run | None" = None) -> None:
         """Without a run it can only read."""
@@ -38,7 +35,9 @@ class Frame:
         self.changed: dict[int, dict[str, Reading]] = run.changed if run else {}
         self.steps_left = limits.STEPS_PER_RULE if run else limits.STEPS_PER_READING
         self.reads: dict[Read, None] = {}
-        self.names = {}
+        self.names, self.line, self.subject, self.place, self.call = {}, 0, CAMPAIGN, "", ""
+        self.knows_secret = self._has_opened = False
+        self._depth = self._reported = 0
 
     @property
     def run(self) -> "Run":
@@ -51,42 +50,37 @@ class Frame:
         if self.steps_left < 0:
             raise Mistake("This takes more steps than a pack may.")
 
-    def perform(self, code: Code) -> Any:
-        """What it returns. A mistake refuses the command."""
+    def perform(self, code: Code, names: dict[str, Any] | None = None) -> Any:
+        """What it returns. With `names`, it sees no others. A mistake refuses the command."""
+        outer, line, depth = self.names, self.line, self._depth
         try:
-            return (code.run(self) or (None,))[0]
+            if names is not None:
+                if depth >= limits.CALL_DEPTH:
+                    raise Mistake(f"Functions and worked-out fields go at most {depth} deep.")
+                self.names, self._depth = names, depth + 1
+            returned = code.run(self)
         except Mistake as mistake:
             raise self.book.refusal(mistake.cause, mistake.line or self.line) from None
+        if names is not None:
+            self.names, self.line, self._depth = outer, line, depth
+        return returned and returned[0]
 
     def about(self, thing: PackThing, code: Code) -> Any:
         """The value of an expression about `self`."""
         run, self._run = self._run, None
-        try:
-            return self._nested(code, {"self": thing})
-        finally:
-            self._run = run
+        result = self.perform(code, {"self": thing})
+        self._run = run
+        return result
 
     def call_function(self, name: str, given: list[Any]) -> Any:
-        if name not in self.book.functions:
+        if not (function := self.book.functions.get(name)):
             raise unknown("There is no function", name, self.book.functions)
-        takes, code = self.book.functions[name]
+        takes, code = function
         if len(given) != len(takes):
             raise Mistake(f"{name} takes {len(takes)} values, and this gives {len(given)}.")
         outer, self.place = self.place, f"{self.place}:{self.call}"
-        result = self._nested(code, dict(zip(takes, given, strict=True)))
+        result = self.perform(code, dict(zip(takes, given, strict=False)))
         self.place = outer
-        return result
-
-    def _nested(self, code: Code, names: dict[str, Any]) -> Any:
-        if self._depth >= limits.CALL_DEPTH:
-            raise Mistake(f"Functions and worked-out fields go at most {limits.CALL_DEPTH} deep.")
-        outer, self.names, self._depth = (
-            (self.names, self.line, self._depth),
-            names,
-            self._depth + 1,
-        )
-        result = self.perform(code)
-        self.names, self.line, self._depth = outer
         return result
 
     def note(self, thing: PackThing, field: str = "") -> PackThing:
@@ -100,7 +94,7 @@ class Frame:
         self.note(thing, rule.name)
         if rule.formula:
             return self.about(thing, rule.formula)
-        value = self._stored(thing, rule)
+        value = self.changed.get(thing.id, thing.values).get(rule.name, rule.start)
         if isinstance(value, Link):
             return self.note(self.state.things[value.thing]) if value.thing else None
         return value
@@ -108,7 +102,7 @@ class Frame:
     def set(self, thing: object, name: object, value: object) -> None:
         thing, rule = self._field(thing, name)
         to = self._fitted(thing, rule, value)
-        if to != (was := self._stored(thing, rule)):
+        if to != (was := self.changed.get(thing.id, thing.values).get(rule.name, rule.start)):
             self.emit(FieldSet, thing.id, field=rule.name, was=was, to=to, quiet=rule.is_quiet)
             self.run.change(thing)[rule.name] = to
 
@@ -125,12 +119,9 @@ class Frame:
         if not isinstance(thing, PackThing):
             raise Mistake(f"This is {values.sort_of(thing)}, which has no {str(name)[:40]}.")
         fields = self.book.kinds[thing.kind].fields
-        if not (rule := fields.get(name := values.text(name))):
-            raise unknown(f"A {thing.noun} has no field", name, fields)
+        if not (rule := fields.get(name) if isinstance(name, str) else None):
+            raise unknown(f"A {thing.noun} has no field", values.text(name), fields)
         return thing, rule
-
-    def _stored(self, thing: PackThing, rule: "FieldRule") -> Reading:
-        return self.changed.get(thing.id, thing.values).get(rule.name, rule.start)
 
     def _fitted(self, thing: PackThing, rule: "FieldRule", value: object) -> Reading:
         match rule.sort:
@@ -157,7 +148,7 @@ class Frame:
     def emit(self, event: type[PackEvent], thing: int | None = None, **fields: Any) -> PackEvent:
         """An outcome is told whatever was read, so it leaves the reads to the next event."""
         run, opens = self.run, not self._has_opened
-        self.spend(10)
+        self.steps_left -= 10
         if event is not Concluded:
             if len(self.reads) > self._reported:
                 fields["reads"] = tuple(self.reads)[self._reported :]

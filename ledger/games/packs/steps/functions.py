@@ -1,7 +1,7 @@
 """The functions that steps can call."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple
 
 from ledger import limits as ledger_limits
@@ -34,8 +34,9 @@ class Function(NamedTuple):
             )
 
 
+@lru_cache(maxsize=512)
 def notation_of(roll: str) -> Any:
-    from ledger.games.dice.parsing import parse
+    from ledger.games.dice.parsing import parse  # loading it takes longer than most actions
 
     try:
         return parse(roll)
@@ -125,7 +126,7 @@ def _outcome(frame: Frame, name: object) -> None:
 
 
 def _say(event: type[Said], frame: Frame, words: object) -> None:
-    frame.spend(len(shown(words, frame)))
+    frame.spend(len(words) if isinstance(words, str) else 0)
     frame.emit(event, text=parts_of(words, frame))
 
 

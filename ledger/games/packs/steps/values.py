@@ -13,6 +13,8 @@ from ledger.games.packs.events import Parts
 from ledger.games.packs.format.mistakes import Mistake
 from ledger.games.packs.things import PackThing
 
+_MOST = limits.NUMBER
+
 
 class Meter(Protocol):
     def spend(self, steps: int) -> None: ...
@@ -54,7 +56,7 @@ def items(value: object, meter: Meter) -> list[Any]:
 
 def bounded(value: Any, meter: Meter) -> Any:
     if isinstance(value, int):
-        if not -limits.NUMBER <= value <= limits.NUMBER:
+        if not -_MOST <= value <= _MOST:
             raise Mistake(f"A number grew past {limits.NUMBER:,}.")
     elif isinstance(value, str):
         meter.spend(len(value))
@@ -75,39 +77,56 @@ def _refuse_length(value: str | list[Any], length: int) -> None:
 
 
 def shown(value: object, meter: Meter) -> str:
+    if isinstance(value, PackThing):
+        return value.name
     if isinstance(value, list):
         listed = (repr(e) if isinstance(e, str) else shown(e, meter) for e in items(value, meter))
         return f"[{', '.join([bounded(each, meter) for each in listed])}]"
-    return value.name if isinstance(value, PackThing) else "none" if value is None else str(value)
+    return "none" if value is None else str(value)
 
 
 def joined(pieces: list[Any], meter: Meter) -> str:
     """As an f-string joins them."""
-    whole: str = bounded("".join([shown(each, meter) for each in pieces]), meter)
-    if not any(isinstance(each, PackThing | Phrase) for each in pieces):
+    texts = [each if type(each) is str else shown(each, meter) for each in pieces]
+    whole = "".join(texts)
+    if len(whole) > limits.TEXT_LENGTH:
+        _refuse_length(whole, len(whole))
+    meter.spend(len(whole))
+    parts: list[str | int] = []
+    for piece, words in zip(pieces, texts, strict=True):
+        if piece is not words and isinstance(piece, (PackThing, Phrase)):
+            parts += parts_of(piece, meter)
+        elif parts and type(parts[-1]) is str:
+            parts[-1] += words
+        elif words:
+            parts.append(words)
+    if parts == [whole] or not parts:
         return whole
     phrase = Phrase(whole)
-    phrase.parts = tuple(part for each in pieces for part in parts_of(each, meter) if part)
+    phrase.parts = tuple(parts)
     return phrase
 
 
 def parts_of(value: object, meter: Meter) -> Parts:
     if isinstance(value, Phrase):
         return value.parts
-    return (value.id,) if isinstance(value, PackThing) else (bounded(shown(value, meter), meter),)
+    if isinstance(value, PackThing):
+        return (value.id,)
+    return (value if isinstance(value, str) else bounded(shown(value, meter), meter),)
 
 
 def _add(one: Any, other: Any, meter: Meter) -> Any:
+    if isinstance(one, int):
+        total = one + (other if isinstance(other, int) else number(other))
+        return total if -_MOST <= total <= _MOST else bounded(total, meter)
     if isinstance(one, str):
         return joined([one, text(other)], meter)
-    return bounded(
-        one + items(other, meter) if type(one) is list else number(one) + number(other), meter
-    )
+    return bounded(one + items(other, meter) if type(one) is list else number(one), meter)
 
 
 def _multiply(one: Any, other: Any, meter: Meter) -> Any:
-    one, times = (other, one) if isinstance(other, str | list) else (one, other)
-    if isinstance(one, str | list):
+    one, times = (one, other) if isinstance(other, int) else (other, one)
+    if isinstance(one, (str, list)):
         _refuse_length(one, len(one) * number(times))
         return bounded(one * max(times, 0) if one else one, meter)
     return bounded(number(one) * number(times), meter)
@@ -128,11 +147,15 @@ def _within(one: Any, other: Any, meter: Meter) -> bool:
     if isinstance(other, str):
         meter.spend(len(other))
         return text(one) in other
-    return any(_equal(one, each, meter) for each in items(other, meter))
+    if type(one) is list:
+        return any(_equal(one, each, meter) for each in items(other, meter))
+    return one in items(other, meter)
 
 
 def _ordering(holds: Callable[[Any, Any], bool]) -> Callable[[Any, Any, Meter], bool]:
     def compare(one: Any, other: Any, meter: Meter) -> bool:
+        if type(one) is int is type(other):
+            return holds(one, other)
         check = text if isinstance(one, str) else number
         return holds(check(one), check(other))
 
@@ -157,7 +180,7 @@ OPERATORS: dict[type, Callable[[Any, Any, Meter], Any]] = {
 
 
 def item(sequence: object, place: int | slice, meter: Meter) -> Any:
-    if not isinstance(sequence, list | str):
+    if not isinstance(sequence, (list, str)):
         raise Mistake(f"[ ] reads a list or a thing, and this is {sort_of(sequence)}.")
     if isinstance(place, slice):
         return bounded(sequence[place], meter)

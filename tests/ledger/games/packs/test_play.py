@@ -11,9 +11,10 @@ from heatledger.app.language.help import help_on
 from heatledger.app.language.memory import Memory
 from heatledger.shell.session import SHELL, Session
 from heatledger.shell.table_dice import with_table_dice
+from ledger.games.packs.steps.functions import FUNCTIONS
 from tests.support.packs import CAPER, add, pack, with_steps
 from tests.support.random_play import values
-from tests.support.repository import ROOT
+from tests.support.repository import ROOT, examples, manual
 from tests.support.table import fresh_table
 
 pytestmark = pytest.mark.usefixtures("verified")
@@ -243,3 +244,13 @@ def test_a_stored_pack_outlives_a_release_that_takes_its_words(table):
     assert table.campaign.run("status go A").number == 5
     assert table.campaign.run("status A").answer.things[0].name == "A"
     assert table.campaign.ask(Verify()).entries == 5
+
+
+def test_the_manual_builds_its_game_step_by_step(table, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = ""
+    for more, lines in zip(*(examples("packs.md", each) for each in ("toml", "play")), strict=True):
+        (tmp_path / "smuggle.toml").write_text(text := text + more, "utf-8")
+        told = table.play(lines)
+    assert "while self.suspicion >= 5: self.silver -= 20" in told
+    assert [name for name in FUNCTIONS if f"`{name}" not in manual("packs.md")] == []

@@ -122,7 +122,7 @@ def test_players_cannot_tell_which_way_a_hidden_rule_went():
                 "session end",
             ):
                 table.campaign.do(f"{line} --note seen")
-            seen.append(seen_without_chance(table.campaign, ["Psst", "A"]))
+            seen.append(seen_without_chance(table.campaign, ["Psst", "Boss"]))
     for source in seen[0]:
         ours, theirs = (re.split(r"\n|(?<=\}), ", texts[source]) for texts in seen)
         assert ours == theirs, source
