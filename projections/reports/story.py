@@ -134,6 +134,10 @@ def _moves(changes: Sequence[FieldChange], name: str) -> Iterator[str]:
         if isinstance(now, int):
             move = f"{was} → {now}"
         else:
-            move = f"no longer {was}" if now in (None, "none") and not label else f"now {now}"
+            move = (
+                f"no longer {was}"
+                if now in (None, "none") and not label
+                else f"now {now or 'none'}"
+            )
         yield " ".join(filter(None, [f"{name}'s" if name and label else name, label, move]))
         name = ""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import islice, product
 from typing import Any
@@ -141,8 +141,11 @@ class Guesser:
             return list(param.declared.suggest(self._state, given)) or [
                 example_of(model)[param.field]
             ]
-        if param.declared.many or not (param.choices or param.declared.names):
+        if not (param.choices or param.declared.names):
             return [example_of(model).get(param.field)]
+        if param.declared.many:  # a list of one will do
+            one = replace(param, declared=replace(param.declared, many=False))
+            return [(each,) for each in self._candidates(model, one, given)]
         if param.choices:
             return sorted(param.choices, key=lambda choice: choice != last)
         actors = (self._state.named(name) for name in given.values() if isinstance(name, str))

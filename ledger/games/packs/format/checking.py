@@ -149,6 +149,9 @@ def _action(path: str, action: ActionDefinition, kinds: Collection[str]) -> Foun
         yield from _bounds(here, take.min, take.max, "default", take.default)
         if cause := _misfit(take):
             yield here, cause
+    for here in [here for here, take in takes.items() if not take.is_option][:-1]:
+        if takes[here].many:
+            yield here, "Only the last argument is `many`."
 
 
 def _misfit(take: TakeDefinition) -> str:
@@ -158,6 +161,8 @@ def _misfit(take: TakeDefinition) -> str:
         return f"{take.name} is no number, so it has no `min` or `max`."
     if take.optional and not take.kind:
         return f"Only a thing is `optional`. Give {take.name} a `default`."
+    if take.many and (take.sort not in ("link", "word") or take.default is not None):
+        return "Only things and words are `many`, and they have no `default`."
     if take.gm and not take.is_option:
         return "Only an option is for the GM alone. Put `gm = true` on the action."
     if take.default is None:

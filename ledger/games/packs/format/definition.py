@@ -68,9 +68,10 @@ class FieldDefinition(_Table):
     kind: Annotated[Name | None, _key("A link to a thing of this kind.")] = None
     is_: Annotated[Source | None, _key("An expression about self.", alias="is")] = None
     group: Annotated[Word, _key("Fields of one group share a line of the card.")] = ""
-    show: Annotated[Literal["always", "changed", "never"], _key("When the card shows it.")] = (
-        "always"
-    )
+    show: Annotated[
+        Literal["always", "changed", "card", "never"],
+        _key("When the card shows it. `card` is as `changed`, and keeps it out of the log."),
+    ] = "always"
     loose_end: Annotated[Flag, _key("It is unfinished business until it is full.")] = False
 
     @property
@@ -117,6 +118,7 @@ class TakeDefinition(_Table):
     ] = None
     optional: Annotated[Flag, _key("Makes a thing an option.")] = False
     gm: Annotated[Flag, _key("No player may give this option.")] = False
+    many: Annotated[Flag, _key("A list of things or words, each given once.")] = False
 
     @property
     def sort(self) -> Literal["number", "word", "text", "link", "flag"]:

@@ -250,7 +250,7 @@ class _Checker:
             case ast.Compare(left, ops, others):
                 sides = [self._sort(each, scope) for each in (left, *others)]
                 for one, test, other in zip(sides, ops, sides[1:], strict=False):
-                    self._compare(one, test, other)
+                    self._compare(one, test, other, scope)
                 return NUMBER
             case ast.Call(ast.Name(name), arguments):
                 return self._call(name, arguments, scope)
@@ -311,7 +311,7 @@ class _Checker:
         self.expect(other, "number")
         return ANY if ANY in (one, other) and isinstance(op, ast.Add | ast.Mult) else NUMBER
 
-    def _compare(self, one: Sort, test: ast.cmpop, other: Sort) -> None:
+    def _compare(self, one: Sort, test: ast.cmpop, other: Sort, scope: _Scope) -> None:
         if isinstance(test, ast.In | ast.NotIn):
             if other.name == "text":
                 return self.expect(one, "text")
@@ -326,8 +326,15 @@ class _Checker:
         for choice, word in ((one, other), (other, one)):
             if choice.is_choice and choice.among and word.name == "text" and not word.is_choice:
                 for stray in sorted((word.among or frozenset()) - choice.among):
-                    self._report(unknown("This is never", stray, sorted(choice.among)))
+                    if not (scope.within and self._is_taken(stray)):
+                        self._report(unknown("This is never", stray, sorted(choice.among)))
         return None
+
+    def _is_taken(self, word: str) -> bool:
+        """Some action takes it, and so a function that they share may be given it."""
+        takes = [take for action in self._pack.actions.values() for take in action.takes]
+        self._visits += len(takes) // 10
+        return any(word in (take.choices or ()) for take in takes)
 
     def _call(self, name: str, arguments: list[ast.expr], scope: _Scope) -> Sort:
         given = [self._sort(each, scope) for each in arguments]
@@ -387,6 +394,11 @@ class _Checker:
         takes = functions[name].takes
         if len(takes) != len(given):
             return self._report(f"{name} takes {len(takes)} values, and this gives {len(given)}.")
+        # Steps that name one of its words may have ruled some out before the call.
+        given = [
+            TEXT if each.is_choice and not scope.words.isdisjoint(each.among or ()) else each
+            for each in given
+        ]
         names = dict(zip(takes, given, strict=True))
         return self._inside(
             f"functions.{name}.steps", functions[name].steps, names, scope.role, scope

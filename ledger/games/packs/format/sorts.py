@@ -34,9 +34,10 @@ def list_of(item: Sort | None) -> Sort:
 
 
 def declared(given: FieldDefinition | TakeDefinition) -> Sort:
+    one = thing(given.kind) if given.kind else TEXT if given.text else NUMBER
     if given.choices:
-        return Sort("text", frozenset(given.choices), is_choice=True)
-    return thing(given.kind) if given.kind else TEXT if given.text else NUMBER
+        one = Sort("text", frozenset(given.choices), is_choice=True)
+    return list_of(one) if isinstance(given, TakeDefinition) and given.many else one
 
 
 def either(sorts: Iterable[Sort | None]) -> Sort:

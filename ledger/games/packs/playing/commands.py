@@ -53,8 +53,15 @@ class Act(Deed):
         given, values = self.book.definition.actions[self.key], vars(self)
         names = {name: values[field] for name, field in self.takes}
         for name, kind in self.things:
-            if names[name] is not None:
-                names[name] = run.decision.find(names[name], kind)
+            if isinstance(typed := names[name], str):
+                names[name] = run.decision.find(typed, kind)
+            elif typed is not None:
+                names[name] = tuple(run.decision.find(each, kind) for each in typed)
+        for name, many in names.items():
+            if type(many) is tuple:
+                if len({getattr(each, "id", each) for each in many}) < len(many):
+                    raise Refused(f"{dashed(name)} has the same one twice.\nName each once.")
+                names[name] = list(many)
         run.act(self.book, self.key, names, () if given.tell else self._opening(given.takes, names))
 
     def _opening(self, takes: Iterable[TakeDefinition], names: dict[str, Any]) -> Parts:
@@ -64,13 +71,14 @@ class Act(Deed):
         parts = [names[actor.name].id, f"'s {action}"] if actor else [action.capitalize()]
         for take in takes:
             value, title = names[take.name], take.name.replace("_", " ").strip()
-            if take is actor or value == take.default:
+            if take is actor or value in (take.default, []):
                 continue
             if take.sort == "flag":
                 parts.append(f", {title}" if value else f", no {title}")
             else:
-                parts.append(f", {title} ")
-                parts.append(value.id if take.kind else f"“{value}”" if take.text else str(value))
+                for place, each in enumerate(value if take.many else [value]):
+                    parts.append(" and " if place else f", {title} ")
+                    parts.append(each.id if take.kind else f"“{each}”" if take.text else str(each))
         return (*parts, ".")
 
 

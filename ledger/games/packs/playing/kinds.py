@@ -80,7 +80,7 @@ def _rows(rules: KindRules, thing: PackThing, state: State) -> list[Row]:
             reading_of(thing, rule.name, state)[0] if rule.formula else thing.values.get(rule.name)
         )
         is_unchanged = value == (0 if rule.formula else rule.start)
-        hides = rule.is_quiet or (rule.given.show == "changed" and is_unchanged)
+        hides = rule.given.show == "never" or (rule.given.show != "always" and is_unchanged)
         if not (hides or value is None or value in ("", Link())):
             row = _row(rule, rules, thing, value, state)
             rows.setdefault(row.label, []).append(row)

@@ -87,6 +87,10 @@ class Models(Mapping[str, type[Command]]):
             value = Annotated[value, Field(ge=take.min, le=take.max)]
         plain = take.kind and f"The {take.kind.replace('_', ' ')}."
         help = " ".join(filter(None, [take.help or plain, _span(take.min, take.max)]))
+        if take.many:
+            listed = Field(min_length=int(not take.is_option), max_length=limits.ITEMS)
+            marker = (Opt if take.is_option else Arg)(help, many=True, names=names, gm=take.gm)
+            return Annotated[tuple[value, ...], listed, marker], () if take.is_option else ...  # type: ignore[valid-type]
         if not take.is_option:
             return Annotated[value, Arg(help, names=names)], ...
         option = Opt(help, _digits(take.min, take.max), names=names, gm=take.gm)

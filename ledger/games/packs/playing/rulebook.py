@@ -26,7 +26,7 @@ class FieldRule:
         self.choices = given.choices or ()
         self.kind = book.kind_name(given.kind) if given.kind else ""
         self.formula = book.code(f"{path}.is", given.is_, True) if given.is_ else None
-        self.least, self.is_quiet = given.min or 0, given.show == "never"
+        self.least, self.is_quiet = given.min or 0, given.show in ("card", "never")
         self.most: int | Code | None = (
             book.code(f"{path}.max", given.max, True) if isinstance(given.max, str) else given.max
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.errors import Refused
 from ledger.games.packs import limits
-from ledger.games.packs.events import Acted, FieldSet, Latched, PackEvent, Parts
+from ledger.games.packs.events import Acted, FieldSet, Latched, Parts
 from ledger.games.packs.playing.rulebook import Rulebook, Trigger
 from ledger.games.packs.playing.throwing import PlacedDice, Thrower
 from ledger.games.packs.steps.frame import Frame
@@ -26,7 +26,8 @@ class Run:
         """`at` is the game time of a firing that the clock sets off."""
         self.decision, self.at, self._state = decision, at, decision.state
         self.thrower = thrower or PlacedDice(decision)
-        self.events: list[PackEvent] = []
+        self.events: list[Event] = []
+        self.retired: set[int] = set()
         self.changed: dict[int, dict[str, Reading]] = {}
         self._latched: dict[tuple[int, str], bool] = {}
         self._touched: set[int] = set()
@@ -43,10 +44,11 @@ class Run:
         """The first thing among the names is its subject."""
         frame = Frame(book, self._state, self)
         frame.place, frame.names = place, names
-        for value in names.values():
-            if isinstance(value, PackThing):
-                frame.subject = frame.subject or value.id
-                frame.note(value)
+        for given in names.values():
+            for value in given if isinstance(given, list) else [given]:
+                if isinstance(value, PackThing):
+                    frame.subject = frame.subject or value.id
+                    frame.note(value)
         return frame
 
     def act(self, book: Rulebook, key: str, names: dict[str, Any], opening: Parts) -> None:
@@ -70,8 +72,9 @@ class Run:
     def fire_each(self, thing: PackThing, triggers: Iterable[Trigger]) -> Iterator[Event]:
         self.falls_due = True
         for trigger in triggers:
-            self._fire(thing, trigger)
-            self.settle()
+            if thing.id not in self.retired:
+                self._fire(thing, trigger)
+                self.settle()
         return self.settled()
 
     def settled(self) -> Iterator[Event]:
@@ -111,7 +114,7 @@ class Run:
 
     def _look(self, thing: PackThing) -> Trigger | None:
         """Its first trigger that is due. A `when` that is found false may fire again."""
-        if thing.retired or thing.void:
+        if thing.retired or thing.void or thing.id in self.retired:
             return None
         rules, first = thing.rules(self._state), None
         if not rules.conditional:

@@ -5,16 +5,17 @@ from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple
 
 from ledger import limits as ledger_limits
+from ledger.core.events import Retired
 from ledger.errors import HeatledgerError, Refused
 from ledger.games.packs import limits
 from ledger.games.packs.events import Announced, Concluded, Hinted, Rolled, RowRead, Said
 from ledger.games.packs.format.definition import dashed
 from ledger.games.packs.format.mistakes import Mistake, unknown
 from ledger.games.packs.steps.frame import Frame
-from ledger.games.packs.steps.values import bounded, items, number, parts_of, shown, text
+from ledger.games.packs.steps.values import bounded, items, number, parts_of, shown, sort_of, text
 from ledger.games.packs.things import PackThing
 
-Sort = Literal["any", "number", "text", "list", "none"]
+Sort = Literal["any", "number", "text", "list", "thing", "none"]
 
 
 class Function(NamedTuple):
@@ -58,7 +59,7 @@ def _roll(frame: Frame, roll: object) -> Any:
     return thrown["total"]
 
 
-def _dice(frame: Frame, many: object, sides: object) -> list[int]:
+def _dice(frame: Frame, many: object, sides: object, who: object = None) -> list[int]:
     many, sides = int(number(many)), int(number(sides))
     if many < 1:
         return []
@@ -66,7 +67,8 @@ def _dice(frame: Frame, many: object, sides: object) -> list[int]:
         raise Mistake(f"{many}d{sides} is past what a roll may be: 1,000 dice of 1,000,000 sides.")
     frame.spend(many)
     faces = frame.run.thrower.pool(frame, many, sides)
-    frame.emit(Rolled, expression=f"{many}d{sides}", working=str(faces), dice=many)
+    whose = None if who is None else _thing(who).id
+    frame.emit(Rolled, whose, expression=f"{many}d{sides}", working=str(faces), dice=many)
     return sorted(faces, reverse=True)
 
 
@@ -113,7 +115,21 @@ def _things(frame: Frame, kind: object) -> list[PackThing]:
         raise unknown("There is no kind", kind, frame.book.definition.kinds)
     rules = frame.book.kinds[frame.book.kind_name(kind)]
     found = frame.run.decision.state.all(rules.thing)
-    return [frame.note(thing) for thing in items(found, frame) if not thing.retired]
+    in_play = [thing for thing in items(found, frame) if not thing.retired]
+    return [frame.note(thing) for thing in in_play if thing.id not in frame.run.retired]
+
+
+def _thing(value: object) -> PackThing:
+    if not isinstance(value, PackThing):
+        raise Mistake(f"A thing belongs here, and this is {sort_of(value)}.")
+    return value
+
+
+def _retire(frame: Frame, given: object) -> None:
+    thing = _thing(given)
+    if not thing.retired and thing.id not in frame.run.retired:
+        frame.run.retired.add(thing.id)
+        frame.run.events += [Retired(thing=thing.id), *thing.after_retiring(frame.state)]
 
 
 def _outcome(frame: Frame, name: object) -> None:
@@ -139,9 +155,10 @@ _ANY: tuple[Sort, ...] = ("any",)
 _MANY = _ANY * limits.CHAIN
 FUNCTIONS = {
     "roll": Function(_roll, ("text",), 1, "number"),
-    "dice": Function(_dice, ("number", "number"), 2, "list"),
+    "dice": Function(_dice, ("number", "number", "any"), 2, "list"),
     "table": Function(_table, ("text", "number"), 1, "text"),
     "things": Function(_things, ("text",), 1, "list"),
+    "retire": Function(_retire, ("thing",), 1, "none"),
     "outcome": Function(_outcome, ("text",), 1, "none"),
     "say": Function(partial(_say, Said), ("any",), 1, "none"),
     "announce": Function(partial(_say, Announced), ("any",), 1, "none"),
