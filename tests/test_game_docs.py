@@ -1,8 +1,11 @@
 """The pages on the games."""
 
+import tomllib
+
 import pytest
 
 from ledger.built_in import BUILT_IN
+from ledger.games.packs import shipped
 from tests.support.catalog import catalog
 from tests.support.repository import DOCS, examples, manual
 
@@ -21,7 +24,7 @@ def test_the_node_example_draws_the_map_that_is_shown(table):
     assert table.play(example).endswith(shown.rstrip())
 
 
-@pytest.mark.parametrize("verb", PAGES)
+@pytest.mark.parametrize("verb", [verb for verb in PAGES if verb not in shipped.names()])
 def test_every_command_field_and_house_rule_is_there(verb):
     [game] = [game for game in BUILT_IN.games if verb in game.verbs]
     names = [
@@ -34,3 +37,11 @@ def test_every_command_field_and_house_rule_is_there(verb):
         *(word for rule in game.house_rules for word in (rule.key, *rule.values)),
     ]
     assert [name for name in names if f"`{name}" not in manual(PAGES[verb])] == []
+
+
+@pytest.mark.parametrize("verb", shipped.names())
+def test_every_command_of_a_shipped_pack_and_its_credit_are_there(verb):
+    pack, page = tomllib.loads(shipped.text_of(verb)), " ".join(manual(PAGES[verb]).split())
+    names = [name.replace("_", "-") for name in (*pack["kinds"], *pack["actions"])]
+    assert [name for name in names if f"`{name}" not in page] == []
+    assert pack["game"]["credit"] in page

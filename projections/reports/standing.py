@@ -16,7 +16,8 @@ def characters(view: View, after: int | None, actors: Container[str] = ()) -> li
 
 def actors_in(entries: Iterable[LogEntry]) -> set[str]:
     """Of actions with a named outcome, whose game need not say which kinds are characters."""
-    return {event.thing for entry in entries for event in entry.events if event.outcome}
+    actors = {event.thing for entry in entries for event in entry.events if event.outcome}
+    return actors - {"campaign"}
 
 
 def in_brief(cards: Iterable[Card], since: Iterable[Card] = ()) -> list[Card]:

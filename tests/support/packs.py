@@ -1,5 +1,6 @@
 """Small packs for tests."""
 
+from fractions import Fraction
 from textwrap import dedent
 
 from heatledger import packs
@@ -29,3 +30,20 @@ def with_steps(steps, more=""):
 
 def add(campaign, text, file="t.toml"):
     return campaign.do(packs.AddPack(file=file, text=text))
+
+
+def chances(table, line):
+    before = table.campaign.status(), table.campaign.get("campaign", "entries")
+    rows = table.campaign.run(f"odds {line}").data()["rows"]
+    assert (table.campaign.status(), table.campaign.get("campaign", "entries")) == before
+    return {row["label"]: Fraction((row["exact"] or row["values"])[0]) for row in rows}
+
+
+def after(table, lines, *fields):
+    """Each field's value after the lines, which are then undone."""
+    count = table.campaign.get("campaign", "entries")
+    table.play(lines)
+    made = table.campaign.get("campaign", "entries") - count
+    values = [table.campaign.get(*field.split()) for field in fields]
+    table.play("undo\n" * made)
+    return values if values[1:] else values[0]

@@ -4,14 +4,7 @@ from itertools import product
 
 import pytest
 
-from tests.support.packs import CAPER, add, with_steps
-
-
-def chances(table, line):
-    before = table.campaign.status(), table.campaign.get("campaign", "entries")
-    rows = table.campaign.run(f"odds {line}").data()["rows"]
-    assert (table.campaign.status(), table.campaign.get("campaign", "entries")) == before
-    return {row["label"]: Fraction((row["exact"] or row["values"])[0]) for row in rows}
+from tests.support.packs import CAPER, add, chances, with_steps
 
 
 @pytest.fixture
