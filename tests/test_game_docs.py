@@ -7,7 +7,7 @@ import pytest
 from ledger.built_in import BUILT_IN
 from ledger.games.packs import shipped
 from tests.support.catalog import catalog
-from tests.support.repository import DOCS, examples, manual
+from tests.support.repository import DOCS, ROOT, examples, manual
 
 PAGES = {path.stem: f"games/{path.name}" for path in sorted(DOCS.glob("games/*.md"))}
 
@@ -45,3 +45,9 @@ def test_every_command_of_a_shipped_pack_and_its_credit_are_there(verb):
     names = [name.replace("_", "-") for name in (*pack["kinds"], *pack["actions"])]
     assert [name for name in names if f"`{name}" not in page] == []
     assert pack["game"]["credit"] in page
+
+
+@pytest.mark.parametrize("verb", shipped.names())
+def test_a_whole_night_of_a_shipped_pack_plays_and_verifies(table, verb):
+    assert "Session 1 ends" in table.play((ROOT / f"examples/{verb}-night.play").read_text("utf-8"))
+    table.campaign.run("verify")

@@ -1,5 +1,6 @@
 """The functions that steps can call."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple
@@ -148,7 +149,9 @@ def _say(event: type[Said], frame: Frame, words: object) -> None:
 
 def _require(frame: Frame, condition: object, words: object) -> None:
     if frame.run and not condition:
-        raise Refused(shown(words, frame))
+        cause = shown(words, frame)
+        options = re.findall(r"(?<!\S)--([a-z][a-z0-9-]*)", cause)  # a form can put those right
+        raise Refused(cause, fields=[f"{option.replace('-', '_')}_" for option in options])
 
 
 _ANY: tuple[Sort, ...] = ("any",)

@@ -311,11 +311,15 @@ def test_vice(crew):
         blades downtime Crows --end
         expect Bram stress 0                  # a trauma satisfies the vice
         expect Arcy stress 2
+        refuse blades overindulge Arcy brag
+        blades vice Arcy --pay nothing --faces 3
         blades overindulge Arcy brag
         expect Crows heat 2
         blades harm Arcy 3 Leg
+        blades vice Arcy --pay nothing
         blades overindulge Arcy lost
         expect Arcy harm ""
+        blades vice Arcy --pay nothing
     """)
     assert "Cooperation" in crew.play("blades overindulge Arcy trouble --faces 6,6")
 

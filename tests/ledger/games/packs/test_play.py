@@ -254,3 +254,24 @@ def test_the_manual_builds_its_game_step_by_step(table, tmp_path, monkeypatch):
         told = table.play(lines)
     assert "while self.suspicion >= 5: self.silver -= 20" in told
     assert [name for name in FUNCTIONS if f"`{name}" not in manual("packs.md")] == []
+
+
+def test_a_take_may_be_a_list_and_steps_may_retire_a_thing_or_roll_for_it(table):
+    more = """
+        [actions.rout]
+        takes = [{ name = "who", kind = "unit" }, { name = "foes", kind = "unit", many = true }]
+        steps = '''
+        for foe in foes:
+            dice(1, 6, foe)
+            retire(foe)
+            retire(foe)
+        who.hp = len(things("unit"))
+        '''
+    """
+    add(table.campaign, with_steps("pass", more))
+    table.play("t unit A\nt unit B\nt unit C\nrefuse t rout A")
+    assert "twice" in table.refused("t rout A B b")
+    told = table.play("t rout A B C --faces 1,2\nexpect A hp 1\nrefuse t go B\nundo\nt go B")
+    assert "A's rout, foes B and C." in told
+    assert "C rolls 1d6: [2]." in told
+    assert told.count("B is retired.") == 1
