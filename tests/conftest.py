@@ -1,12 +1,14 @@
 import os
 import signal
 import subprocess
+import sys
 import sysconfig
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+import pygal
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -23,6 +25,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# pygal adds an import hook of an older sort, on which pytest's own importing fails.
+sys.meta_path[:] = [each for each in sys.meta_path if not isinstance(each, pygal.PluginImportFixer)]
 # A background job ignores Ctrl-C, and so would the processes that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

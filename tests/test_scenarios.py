@@ -1,12 +1,12 @@
 import pytest
 
+from heatledger import Rebuild
 from tests.support.repository import SCENARIOS
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
-def test_scenario_passes_through_the_installed_command(heatledger, scenario):
-    heatledger("new", "a.campaign")
+def test_scenario_passes_through_the_installed_command(heatledger, campaign, verified, scenario):
     assert heatledger("play", scenario).stdout.startswith("2: ")
-    live = heatledger("status", "--json").stdout
-    heatledger("rebuild")
-    assert heatledger("status", "--json").stdout == live
+    live = campaign.status()
+    campaign.ask(Rebuild())
+    assert campaign.status() == live

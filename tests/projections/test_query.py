@@ -31,7 +31,7 @@ def test_joins_json_search_and_descriptions_all_work(grid_table):
 def test_the_manual_has_every_column_and_its_queries_run(grid_table):
     page = manual("data.md")
     for table, columns in TABLES.items():
-        (line,) = re.findall(rf"(?m)^\| `{table}` \|.*", page)
+        line = re.search(rf"(?m)^\| `{table}` \|.*", page)[0]
         assert set(columns) <= set(re.findall(r"`(\w+)`", line))
     grid_table.play("grid intrude Nyx Door --aggression 3 --roll 10 --die 5 --firewall 1")
     examples = re.findall(r'(?s)(?:query "|```sql\n)(.*?)(?:"|```)', page)

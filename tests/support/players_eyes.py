@@ -76,15 +76,15 @@ def _tables(campaign):
     return [name for (name,) in campaign.run(f'query "{sql}" --players').answer.rows]
 
 
-def without_chance(campaign, text):
-    """With the random parts and the real time made the same for every campaign."""
-    for index, entry in enumerate(campaign.log(players=True)):
-        text = text.replace(entry.id, f"id{index}")
-    text = re.sub(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{8}(-[0-9a-f]{8}){3}\b", "HEX", text)
-    return re.sub(r"\d{4}-\d\d-\d\dT[\d:+-]+", "TIME", text)
-
-
 def seen_without_chance(campaign, searches=()):
-    """Equal for two campaigns that the players cannot tell apart."""
-    texts = all_that_players_see(campaign, searches)
-    return {source: without_chance(campaign, text) for source, text in texts.items()}
+    """Equal for two campaigns that the players cannot tell apart: the random parts and the real
+    time are made the same."""
+    ids = {entry.id: f"id{n}" for n, entry in reversed([*enumerate(campaign.log(players=True))])}
+    any_id = re.compile("|".join(ids))
+
+    def plain(text):
+        text = any_id.sub(lambda found: ids[found[0]], text)
+        text = re.sub(r"\b[0-9a-f]{64}\b|\b[0-9a-f]{8}(-[0-9a-f]{8}){3}\b", "HEX", text)
+        return re.sub(r"\d{4}-\d\d-\d\dT[\d:+-]+", "TIME", text)
+
+    return {name: plain(text) for name, text in all_that_players_see(campaign, searches).items()}

@@ -53,7 +53,8 @@ def test_a_path_may_still_begin_with_a_tilde(windows, campaign, tmp_path):
 def test_a_redirected_export_is_the_same_as_a_saved_one(windows, campaign, tmp_path, format):
     campaign.do("note 忍者")
     campaign.ask(Export(format=format, output=tmp_path / "saved", gm=True))
-    assert windows("export", format, "--gm") == (tmp_path / "saved").read_bytes()
+    saved = (tmp_path / "saved").read_bytes().removeprefix(b"\xef\xbb\xbf")  # that is for Excel
+    assert windows("export", format, "--gm") == saved
 
 
 def test_the_console_is_told_to_show_colours(windows, monkeypatch):

@@ -152,6 +152,7 @@ def test_every_question_gets_the_same_answer_on_both_stores(table, url, tmp_path
         "get": "get Doom value",
         "log": "log",
         "odds": "odds roll 2d6",
+        "pack check": "pack check blades",
         "refuse": "refuse track up Nobody",
         "replay": "replay",
         "search": "search noodle",
