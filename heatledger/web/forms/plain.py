@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from inspect import getdoc
 from typing import Any
@@ -125,7 +126,8 @@ class Form:
         if named and not issubclass(self.model, Create):
             guessed, refusal = self._guesser.guess(self.model, self.given)
             named += [param for param in needed if param.declared.suggest and not refusal]
-            names = {p.field: self._assumed(p, guessed) for p in named if p.field in guessed}
+            single = [param for param in named if not param.declared.many]
+            names = {p.field: self._assumed(p, guessed) for p in single if p.field in guessed}
             self.entered = names | self.entered
         self.entered = self.start() | self.entered
 
@@ -152,8 +154,20 @@ class Form:
         state, params = self.timeline.state(), sorted(self.params, key=_place)
         return [
             control_for(param, state, self.entered.get(param.field, []), self._is_folded(param))
-            for param in params
+            for param in map(self._narrowed, params)
         ]
+
+    def _narrowed(self, param: Param) -> Param:
+        """A list that must be filled offers only the words that the rules accept now."""
+        if not (param.required and param.declared.many and param.choices):
+            return param
+        accepted = tuple(
+            word
+            for word in param.choices
+            if word in self.entered.get(param.field, ())
+            or not self._guesser.guess(self.model, {**self.given, param.field: (word,)})[1]
+        )
+        return replace(param, choices=accepted or param.choices)
 
     def _is_folded(self, param: Param) -> bool:
         if param.expected or param.positional or any(self.entered.get(param.field, ())):
