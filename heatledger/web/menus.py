@@ -6,6 +6,7 @@ from heatledger.app.queries.refuse import Refuse
 from heatledger.web.access import CONSOLE
 from heatledger.web.forms.borrowed import can_be_inserted
 from heatledger.web.pages import render
+from ledger.built_in import BUILT_IN
 from ledger.core.commands.sessions import Begin
 from ledger.kit.commands import Command
 from ledger.kit.requests import Request
@@ -14,7 +15,8 @@ _NOT_FOR_FORMS = (Begin, Expect, Refuse)  # they belong to `new` and to play fil
 
 
 def _by_game(models: list[type[Request]], catalog: Catalog) -> dict[str, list[type[Request]]]:
-    games = catalog.registry.games
+    """The campaign's own packs come first."""
+    games = sorted(catalog.registry.games, key=lambda game: game in BUILT_IN.games)
     groups: dict[str, list[type[Request]]] = {game.title: [] for game in games}
     for model in sorted(models, key=lambda model: model.words):
         verb = model.words.split()[0]

@@ -45,6 +45,7 @@ class Opt:
     faces: FaceCodec | None = None  # the value holds faces of the die called like the option
     short: str = ""
     usual: bool = False  # seldom left out, so forms and completion treat it like a required one
+    rare: bool = False  # a form folds it away
     suggest: Callable[[Any, Mapping[str, Any]], Iterable[str]] | None = None
     """(state, the words typed so far by field): values to offer that are not things or choices."""
     likely: Callable[[Any, Mapping[str, Any]], Sequence[Any]] | None = None

@@ -82,7 +82,7 @@ def describe(param: Param) -> str:
     parts = [param.declared.help]
     if param.declared.many and not param.positional:
         parts.append("May be repeated.")
-    if param.default not in (None, (), False):
+    if param.default not in (None, (), False, ""):
         parts.append(f"Default: {param.spelling.show(param.default)}.")
     return " ".join(parts)
 

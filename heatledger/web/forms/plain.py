@@ -176,7 +176,7 @@ class Form:
 
     @cached_property
     def _shown_options(self) -> list[Param]:
-        options = self._options
+        options = [param for param in self._options if not param.declared.rare]
         if len(options) <= _ALWAYS_SHOWN or issubclass(self.model, Create):
             return options
         return [p for p in options if p.declared.short] or options[:_ALWAYS_SHOWN]

@@ -317,3 +317,27 @@ def test_an_option_that_is_seldom_left_out_is_carried_over_and_may_be_left_out(s
     assert not permitted["problem"]
     undecided = forecast(served, "grid intrude", runner="Nyx", device="Turret")
     assert undecided["dice"] == {"roll": [""], "die": [""], "firewall": [""]}
+
+
+def test_a_packs_forms_offer_what_its_rules_allow_now(table, campaign):
+    table.play("""
+        pack add ironsworn
+        ironsworn hero Kaya --xp 2
+        ironsworn foe Bear
+        ironsworn enter-fray Kaya Bear heart --faces 6,1,10
+    """)
+    with campaign.reading():
+        now = campaign.timeline()
+        actions = Guesser(now).actions(now.state().named("Kaya"))
+        offered = {action.form.words.split()[1] for action in actions if not action.refusal}
+        assert {"choose", "advance", "clash"} <= offered  # advance needs --upgrade
+        assert not {"burn", "strike"} & offered
+        form = form_for("ironsworn choose", {"who_": ["Kaya"]}, now)
+        form.prefill()
+        [options] = [each for each in form.controls() if each.param.name == "options"]
+        assert ([*options.options], options.entered) == (["momentum", "initiative"], [])
+        shown = [
+            c.param.name for c in form_for("ironsworn hero", {}, now).controls() if not c.folded
+        ]
+        assert "edge" in shown
+        assert "picks" not in shown

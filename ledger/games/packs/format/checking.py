@@ -150,8 +150,8 @@ def _action(path: str, action: ActionDefinition, kinds: Collection[str]) -> Foun
         if cause := _misfit(take):
             yield here, cause
     for here in [here for here, take in takes.items() if not take.is_option][:-1]:
-        if takes[here].many:
-            yield here, "Only the last argument is `many`."
+        if takes[here].many or takes[here].optional:
+            yield here, "Only the last argument is `many` or `optional`."
 
 
 def _misfit(take: TakeDefinition) -> str:
@@ -159,8 +159,8 @@ def _misfit(take: TakeDefinition) -> str:
         return f"{take.name} has only one of `kind`, `choices` and `text`."
     if take.sort != "number" and (take.min, take.max) != (None, None):
         return f"{take.name} is no number, so it has no `min` or `max`."
-    if take.optional and not take.kind:
-        return f"Only a thing is `optional`. Give {take.name} a `default`."
+    if take.optional and not (take.kind or take.text):
+        return f"Only a thing or a text is `optional`. Give {take.name} a `default`."
     if take.many and (take.sort not in ("link", "word") or take.default is not None):
         return "Only things and words are `many`, and they have no `default`."
     if take.gm and not take.is_option:

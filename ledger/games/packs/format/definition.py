@@ -116,7 +116,7 @@ class TakeDefinition(_Table):
         Flag | Number | Annotated[str, _text(limits.TEXT_LENGTH)] | None,
         _key("Makes it an option. false makes it a flag."),
     ] = None
-    optional: Annotated[Flag, _key("Makes a thing an option.")] = False
+    optional: Annotated[Flag, _key("Makes a thing an option. Lets a text be left out.")] = False
     gm: Annotated[Flag, _key("No player may give this option.")] = False
     many: Annotated[Flag, _key("A list of things or words, each given once.")] = False
 
@@ -128,7 +128,7 @@ class TakeDefinition(_Table):
 
     @property
     def is_option(self) -> bool:
-        return self.optional or self.default is not None
+        return (self.optional and not self.text) or self.default is not None
 
 
 @dataclass(eq=False, repr=False)

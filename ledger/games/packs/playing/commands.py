@@ -71,7 +71,7 @@ class Act(Deed):
         parts = [names[actor.name].id, f"'s {action}"] if actor else [action.capitalize()]
         for take in takes:
             value, title = names[take.name], take.name.replace("_", " ").strip()
-            if take is actor or value in (take.default, []):
+            if take is actor or value in (take.default, [], ""):
                 continue
             if take.sort == "flag":
                 parts.append(f", {title}" if value else f", no {title}")

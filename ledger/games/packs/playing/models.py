@@ -61,7 +61,8 @@ class Models(Mapping[str, type[Command]]):
         help = " ".join(filter(None, [given.help, span, start, "Hidden." * given.hidden]))
         names = self._book.kinds[rule.kind].thing if rule.kind else None
         value = _value(rule.sort, rule.choices)
-        return Annotated[value | None, Opt(help, _digits(rule.least, most), names=names)]
+        option = Opt(help, _digits(rule.least, most), names=names, rare=given.show == "never")
+        return Annotated[value | None, option]
 
     def _action(self, key: str, words: str) -> type[Command]:
         given = self._book.definition.actions[key]
@@ -92,7 +93,7 @@ class Models(Mapping[str, type[Command]]):
             marker = (Opt if take.is_option else Arg)(help, many=True, names=names, gm=take.gm)
             return Annotated[tuple[value, ...], listed, marker], () if take.is_option else ...  # type: ignore[valid-type]
         if not take.is_option:
-            return Annotated[value, Arg(help, names=names)], ...
+            return Annotated[value, Arg(help, names=names)], "" if take.optional else ...
         option = Opt(help, _digits(take.min, take.max), names=names, gm=take.gm)
         return Annotated[value | None if take.kind else value, option], take.default
 
