@@ -170,13 +170,22 @@ def test_the_fourth_trauma_ends_a_career(crew):
     for stash, fate in [(10, "gutter"), (11, "hovel"), (21, "plain home"), (40, "fine home")]:
         crew.play(f"edit Arcy --trauma 3 --stress 7 --stash {stash}")
         assert fate in crew.play("blades act Arcy prowl --push")
-    crew.play("expect Arcy trauma 4\nexpect Arcy stress 0\nexpect Arcy lifestyle 4")
+    crew.play("""
+        expect Arcy trauma 4
+        expect Arcy stress 0
+        expect Arcy lifestyle 4
+        blades trauma Arcy cold
+        refuse blades trauma Arcy cold
+        refuse blades trauma Bram cold
+    """)
 
 
 def test_engagement_and_fortune(crew):
     positions = ["desperate", "risky", "controlled.", "past the first obstacle"]
     for faces, position in zip(RESULTS, positions, strict=True):
         assert position in crew.play(f"blades engage Crows --bonus 1 --faces {faces}")
+    for faces, found in zip(RESULTS, ["little or", "limited", "good", "great"], strict=True):
+        assert found in crew.play(f"blades gather Arcy sway --faces {faces}")
     crew.play("refuse blades engage Crows --faces 1,1\nedit Door --faction Watch")
     for line in ("fortune 2 --clock Door", "scheme Door --bonus -1", "project Arcy Door sway"):
         ticks = [after(crew, f"blades {line} --faces {each}", "Door ticks") for each in RESULTS]

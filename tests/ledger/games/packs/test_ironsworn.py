@@ -262,7 +262,14 @@ def test_progress_harm_and_experience_by_rank(party):
         ironsworn advance Kaya Archer
         ironsworn advance Kaya Archer --upgrade
         expect Kaya xp 0
+        ironsworn inflict Bear 5
+        expect Bear progress 1
+        expect Bear ticks 1
+        ironsworn track Trial --rank dangerous
+        ironsworn mark Trial --times 6
+        expect Trial progress 10
     """)
+    assert "weak hit" in party.play("ironsworn progress Trial --faces 9,10")
 
 
 def test_a_journey(party):
