@@ -21,6 +21,8 @@ from projections.view import View
 
 _BREAKS_AN_ALIAS = re.compile(r"[\\`*_\[\]<>|~#$^%=&]")
 Property = str | int | list[str]
+# Properties that every thing's note has, or that Obsidian itself acts on.
+_TAKEN = {"campaign", "kind", "aliases", "tags", "cssclasses"}
 
 
 class _Notes(Markdown):
@@ -98,9 +100,10 @@ def _properties(chapter: Chapter, index: str) -> dict[str, Property]:
 def _thing_properties(card: Card, numbers: set[str]) -> dict[str, Property]:
     """In a vault, a property has one type. So words make way where another game has a number."""
     properties: dict[str, Property] = {"kind": card.noun, "aliases": [_unlinked(card.name)]}
-    for field, value in card.fields.items():
+    for name, value in card.fields.items():
+        field = f"{name}-field" if name in _TAKEN else name
         if isinstance(value, str):
-            properties[f"{field}-state" if field in numbers else field] = _unlinked(value)
+            properties[f"{field}-state" if name in numbers else field] = _unlinked(value)
         elif isinstance(value, int):
             properties[field] = value
     return properties

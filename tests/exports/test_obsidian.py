@@ -8,6 +8,7 @@ import yaml
 from heatledger import Campaign, Refused
 from heatledger.app.jobs.export import Export
 from tests.support import moves
+from tests.support.packs import add, pack
 
 LINK = r"(?<!\\)\[\[(.*?)[|\]]"
 UNFIT_NAME = r'(?i)[\\/:*?"<>|#^\[\]%]|^\.|[. ]$|\.md$|^(con|nul)(\.|$)'
@@ -115,6 +116,21 @@ def test_awkward_names_give_valid_files_properties_and_links(table, notes):
     aliases = [properties(text)["aliases"][0].replace("\u200b", "") for text in things.values()]
     assert sorted(aliases) == sorted(names)
     assert_links_work(found)
+
+
+def test_no_field_takes_the_place_of_a_notes_own_properties(table, notes):
+    fields = "{ campaign = {}, kind = {}, aliases = {}, tags = { text = true } }"
+    add(table.campaign, pack(f"[kinds.unit]\nfields = {fields}"))
+    table.play("t unit A --campaign 1 --kind 2 --aliases 3 --tags red")
+    found = properties(notes()["Things/A"])
+    assert found.pop("campaign").startswith("[[") and found == {
+        "kind": "T unit",
+        "aliases": ["A"],
+        "campaign-field": 1,
+        "kind-field": 2,
+        "aliases-field": 3,
+        "tags-field": "red",
+    }
 
 
 def test_a_property_has_one_type_in_all_games(table, notes):
