@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+RULE_FAILED = "pack-mistake"
+"""The code of the one refusal that may depend on how the ledger's dice fell."""
+
 
 class HeatledgerError(Exception):
     """The base of all of Heatledger's errors."""

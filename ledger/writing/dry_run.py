@@ -1,8 +1,10 @@
 """Asking the rules about a command without recording it. The ledger rolls nothing."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import partial
 
+from ledger.errors import RULE_FAILED, Refused
 from ledger.history.snapshot import copy
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command
@@ -27,7 +29,8 @@ LOW, MIDDLING, HIGH = (partial(_at_height, height) for height in (0, 0.5, 1))
 def dry_run(command: Command, timeline: Timeline, source: Source = MIDDLING) -> list[Die]:
     """Decide it in full on a copy of the state. Returns its dice, or raises its refusal."""
     decision = _decision(command, copy(timeline.state()), timeline)
-    decide(command, decision, source)
+    with _unless_by_a_stand_in(decision):
+        decide(command, decision, source)
     return decision.dice.rolled
 
 
@@ -37,7 +40,19 @@ def check(command: Command, timeline: Timeline) -> None:
         dry_run(command, timeline)
     else:
         # A rule refuses before its first event and assigns nothing itself, so this needs no copy.
-        next(iter(command.decide(decision_for_reading(command, timeline))), None)
+        decision = decision_for_reading(command, timeline)
+        with _unless_by_a_stand_in(decision):
+            next(iter(command.decide(decision)), None)
+
+
+@contextmanager
+def _unless_by_a_stand_in(decision: Decision) -> Iterator[None]:
+    """A rule that fails on stand-ins, as "roll until a 6" does, may work with real dice."""
+    try:
+        yield
+    except Refused as error:
+        if error.code != RULE_FAILED or not decision.dice.ledger_rolled:
+            raise
 
 
 def decision_for_reading(command: Command, timeline: Timeline) -> Decision:

@@ -20,7 +20,8 @@ class Expect(FieldQuery[None]):
     def answer(self, context: Context) -> None:
         value = context.view(self.at, self.players).value(self.name, self.field, self.other)
         is_number = isinstance(value, int) and re.fullmatch(r"[+-]?[0-9]{1,18}", self.value)
-        if not (value == int(self.value) if is_number else fold(str(value)) == fold(self.value)):
+        found, wanted = (fold(str(each)).replace("_", "-") for each in (value, self.value))
+        if not (value == int(self.value) if is_number else found == wanted):
             what = " ".join(filter(None, (self.name, self.field, self.other)))
             raise Refused(f"Expected {what} to be {self.value}, but it is {value}.")
 

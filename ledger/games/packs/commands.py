@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import Annotated, Self
 
-from ledger.errors import BadUsage, did_you_mean
+from ledger.errors import BadUsage, Refused, did_you_mean
 from ledger.games.packs import limits, shipped
 from ledger.games.packs.events import PackAdded
 from ledger.games.packs.things import Pack
@@ -39,6 +39,9 @@ class AddPack(Command):
     def prepared(self, surroundings: Surroundings) -> Self:
         from ledger.games.packs.format.checking import check
 
+        if self.secret:
+            cause = "A pack cannot be secret: players see its title, credit and lines."
+            raise Refused(f"{cause}\nHide its things or their fields.", fields=["secret"])
         text = self.text or text_at(self.file, surroundings.read_text)
         in_force = (verb for game in surroundings.registry.brought for verb in game.verbs)
         check(text, self.file or "", {*surroundings.taken_words}.difference(in_force))

@@ -35,8 +35,9 @@ _MOST_VALUES = 12
 
 Ways = Sequence[tuple[Fraction, object]]
 Fact = tuple[int, str, object]
-"""A row's section, its subject, and a value."""
-_OUTCOME, _REFUSED, _TOLD, _CHANGE = range(4)
+"""A row's section, its subject, and the change if it is one."""
+_OUTCOME, _REFUSED, _TOLD, _CHANGE, _RETIRED = range(5)
+_NOTHING = "It names no outcome, and changes no field."
 
 
 class _TooMany(Exception):
@@ -46,48 +47,62 @@ class _TooMany(Exception):
 def odds(command: Command, decision: Decision) -> Odds:
     if not isinstance(command, Deed):
         raise Refused(f"{command.words} has no odds.\nName an action.")
-    title = f"Chances of {render(command)}."
+    title, trial = f"Chances of {render(command)}.", _Trial(command, decision)
     try:
-        counter = _Counter(command, decision)
-        rows = _rows(counter.tally())
+        counter = _Counter(trial)
+        rows = list(_rows(counter.tally(), trial.lines))
         remark = "Aces are followed until rarer than one in a billion." * counter.cut_short
-        return Odds(title, ["Chance"], list(rows), remark)
+        return Odds(title, ["Chance"], rows, remark if rows else _NOTHING)
     except _TooMany:
-        tally, samples = _sampled(command, decision)
+        tally, samples = _sampled(trial)
     margin = 0.98 / sqrt(samples)
     remark = (
         f"There are too many ways to count, so these come from {samples:,} sample rolls. "
         f"A chance is within {margin * 100:.1f} points, 19 times in 20."
     )
-    return Odds(title, ["Chance"], list(_rows(tally)), remark, samples, margin)
+    return Odds(title, ["Chance"], list(_rows(tally, trial.lines)), remark, samples, margin)
 
 
-def _attempt(
-    command: Deed, decision: Decision, thrower: Callable[[Decision], PlacedDice]
-) -> tuple[list[Fact], int]:
-    """What one run comes to, and the steps that it took."""
-    decision = copy(decision)
-    placed = thrower(decision)
-    run = Run(decision, thrower=placed)
-    try:
-        command.perform(run)
-        run.settle()
-    except Refused as error:
-        return [(_REFUSED, f"Refused: {error.cause}", None)], _BUDGET // 1000 + decision.effort
-    return list(dict.fromkeys(_facts(run))), decision.effort + _STEPS_PER_RUN + 5 * len(
-        decision.dice.rolled
-    )
+class _Trial:
+    """A command, to be run again and again on one state."""
+
+    def __init__(self, command: Deed, decision: Decision) -> None:
+        self.command, self._decision = command, decision
+        self._unsettled = Run(copy(decision)).unsettled()
+        self.lines: dict[tuple[int, str], int] = {}
+        """The first line of the pack that gives each row."""
+
+    def attempt(self, thrower: Callable[[Decision], PlacedDice]) -> tuple[list[Fact], int]:
+        """What one run comes to, each fact once, and the steps that it took."""
+        decision = copy(self._decision)
+        run = Run(decision, thrower=thrower(decision), unsettled=self._unsettled)
+        try:
+            self.command.perform(run)
+            run.settle()
+            facts = list(dict.fromkeys([*self._told(run), *_changes(run)]))
+        except Refused as error:
+            facts = [(_REFUSED, f"Refused: {error.cause}", None)]
+            decision.effort += _BUDGET // 1000 + run.steps_cut_short
+        return facts, decision.effort + _STEPS_PER_RUN + 5 * len(decision.dice.rolled)
+
+    def _told(self, run: Run) -> Iterator[Fact]:
+        state = run.decision.state
+        for event in run.events:
+            if isinstance(event, Concluded):
+                row = _OUTCOME, event.outcome[:1].upper() + event.outcome[1:]
+            elif isinstance(event, RowRead):
+                row = _TOLD, _cut(event.text)
+            elif isinstance(event, Announced):
+                row = _TOLD, _cut(event.words(state))
+            else:
+                continue
+            self.lines[row] = min(event.line, self.lines.get(row, event.line))
+            yield *row, None
 
 
-def _facts(run: Run) -> Iterator[Fact]:
+def _changes(run: Run) -> Iterator[Fact]:
     state = run.decision.state
-    for event in run.events:
-        if isinstance(event, Concluded):
-            yield _OUTCOME, event.outcome[:1].upper() + event.outcome[1:], event.line
-        elif isinstance(event, RowRead):
-            yield _TOLD, _cut(event.text), event.line
-        elif isinstance(event, Announced):
-            yield _TOLD, _cut(event.words(state)), event.line
+    yield from ((_RETIRED, f"{state.name(id)} is retired.", None) for id in run.retired)
     for id, values in run.changed.items():
         thing = state.things[id]
         for name, to in values.items():
@@ -104,25 +119,25 @@ def _cut(text: str) -> str:
     return text if len(text) <= 60 else f"{text[:59]}…"
 
 
-def _rows(tally: dict[Fact, Fraction]) -> Iterator[Chance]:
+def _rows(tally: dict[Fact, Fraction], lines: dict[tuple[int, str], int]) -> Iterator[Chance]:
     """Outcomes in the order of the pack's lines, and then each field's changes."""
     subjects: defaultdict[tuple[int, str], dict[object, Fraction]] = defaultdict(dict)
     for (section, subject, value), chance in tally.items():
         subjects[section, subject][value] = chance
 
     def place(key: tuple[int, str]) -> tuple[int, object]:
-        return key[0], min(subjects[key]) if key[0] in (_OUTCOME, _TOLD) else key[1]  # type: ignore[type-var]
+        return key[0], lines.get(key, key[1])
 
     for section, subject in sorted(subjects, key=place):
         chances = subjects[section, subject]
         numbers = {value: chance for value, chance in chances.items() if isinstance(value, int)}
         if section != _CHANGE or len(chances) > _MOST_VALUES:
             label = f"{subject} changes" if section == _CHANGE else subject
-            yield Chance(label, [min(sum(chances.values(), Fraction()), Fraction(1))])
+            yield Chance(label, [sum(chances.values(), Fraction())])
         else:
             for value in sorted(chances, key=lambda each: each if numbers else str(each)):  # type: ignore[arg-type,return-value]
                 yield Chance(f"{subject} {value:{'+' if numbers else ''}}", [chances[value]])
-        if section == _CHANGE and numbers and [*numbers.values()] != [1]:
+        if numbers and [*numbers.values()] != [1]:
             mean = sum((value * chance for value, chance in numbers.items()), Fraction())
             yield Chance(f"{subject}, mean change", [mean], is_mean=True)
 
@@ -130,8 +145,8 @@ def _rows(tally: dict[Fact, Fraction]) -> Iterator[Chance]:
 class _Counter:
     """Walks the tree of rolls. `_path` has each roll's ways, and the one that this run takes."""
 
-    def __init__(self, command: Deed, decision: Decision) -> None:
-        self._command, self._decision = command, decision
+    def __init__(self, trial: _Trial) -> None:
+        self._trial = trial
         self._path: list[tuple[Ways, int]] = []
         self._depth = self._spent = 0
         self._totals: dict[str, Ways] = {}
@@ -141,7 +156,7 @@ class _Counter:
         tally: defaultdict[Fact, Fraction] = defaultdict(Fraction)
         while True:
             self._depth = 0
-            facts, steps = _attempt(self._command, self._decision, lambda d: _Chosen(d, self))
+            facts, steps = self._trial.attempt(lambda decision: _Chosen(decision, self))
             self._spent += steps + 15 * len(facts)
             chance = prod((ways[taken][0] for ways, taken in self._path), start=Fraction(1))
             for fact in facts:
@@ -167,7 +182,7 @@ class _Counter:
         def source(name: str, sides: int, without: object) -> Die:
             return Die(name, sides, self.choose(_pools(1, sides))[0], "ledger")  # type: ignore[index]
 
-        return Dice(self._command.faces(), source)
+        return Dice(self._trial.command.faces(), source)
 
     def totals(self, notation: Notation) -> Ways:
         if notation.written not in self._totals:
@@ -219,19 +234,19 @@ def _pools(many: int, sides: int) -> Ways:
     ]
 
 
-def _sampled(command: Deed, decision: Decision) -> tuple[dict[Fact, Fraction], int]:
+def _sampled(trial: _Trial) -> tuple[dict[Fact, Fraction], int]:
     # Of its methods, only `random` gives the same numbers on every Python.
     draw, tally, samples, spent = Random(0).random, Counter[Fact](), 0, 0
 
     def thrower(decision: Decision) -> PlacedDice:
         decision.dice = Dice(
-            command.faces(),
+            trial.command.faces(),
             lambda name, sides, _: Die(name, sides, int(draw() * sides) + 1, "ledger"),
         )
         return PlacedDice(decision)
 
     while samples < _SAMPLES and spent < _BUDGET:
-        facts, steps = _attempt(command, decision, thrower)
+        facts, steps = trial.attempt(thrower)
         tally.update(facts)
         samples, spent = samples + 1, spent + steps
     return {fact: Fraction(times, samples) for fact, times in tally.items()}, samples

@@ -1,18 +1,16 @@
 """What becomes of a pack's things when the pack is replaced."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ledger.core.events import VisibilitySet
 from ledger.errors import Refused
+from ledger.games.packs.playing.giving import pulled_in
 from ledger.games.packs.playing.rulebook import KindRules, Rulebook
 from ledger.games.packs.playing.runs import Run
-from ledger.games.packs.steps.frame import Frame
 from ledger.games.packs.things import PackThing
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.state import State
-from ledger.limits import within
 
 
 def refuse_losses(old: Rulebook, new: Rulebook, state: State) -> None:
@@ -55,12 +53,7 @@ def _carried_over(
         if is_newly_hidden and rule.name not in thing.hidden_fields:
             yield VisibilitySet(thing=thing.id, field=rule.name, hidden=True)
     run = Run(decision)
-    for rule in will.stored:
-        value = thing.values.get(rule.name, rule.start)
-        if isinstance(value, int):
-            with suppress(Refused):
-                most = Frame(will.book, decision.state).most(thing, rule)
-                value = max(within(value, rule.least, most), rule.least)
-        if value != thing.values.get(rule.name):
-            run.give(thing, rule.name, value)
+    for name, value in pulled_in(thing, decision.state).items():
+        if value != thing.values.get(name):
+            run.give(thing, name, value)
     yield from run.events

@@ -1,7 +1,6 @@
 """What the commands of every pack do. `models` gives each its own options."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar
 
 from ledger.errors import Refused
@@ -10,8 +9,6 @@ from ledger.games.packs.format.definition import TakeDefinition, dashed
 from ledger.games.packs.playing import giving
 from ledger.games.packs.playing.rulebook import KindRules, Rulebook
 from ledger.games.packs.playing.runs import Run
-from ledger.games.packs.steps.code import Code
-from ledger.games.packs.steps.frame import Frame
 from ledger.games.packs.things import PackThing
 from ledger.kit.commands import Command, Create, FiresTriggers
 from ledger.kit.decision import Decision
@@ -22,7 +19,6 @@ from ledger.kit.state import State
 from ledger.kit.things import Thing
 from ledger.kit.values import ANY_FACES, AnyFaces
 from ledger.kit.wording import said
-from ledger.limits import within
 
 
 class Deed(Command):
@@ -47,6 +43,7 @@ class Act(Deed):
     key: ClassVar[str]
     takes: ClassVar[Sequence[tuple[str, str]]]  # each name in its steps, and its field
     things: ClassVar[Sequence[tuple[str, type[PackThing]]]]
+    untold: ClassVar[Collection[str]]  # takes that only the changes tell, if they are public
     gm: ClassVar[bool]  # no player may do it
 
     def perform(self, run: Run) -> None:
@@ -71,7 +68,7 @@ class Act(Deed):
         parts = [names[actor.name].id, f"'s {action}"] if actor else [action.capitalize()]
         for take in takes:
             value, title = names[take.name], take.name.replace("_", " ").strip()
-            if take is actor or value in (take.default, [], ""):
+            if take is actor or value in (take.default, [], "") or take.name in self.untold:
                 continue
             if take.sort == "flag":
                 parts.append(f", {title}" if value else f", no {title}")
@@ -102,13 +99,9 @@ class AddThing(Create, FiresTriggers):
 
     def attributes(self, decision: Decision, old: None) -> dict[str, Any]:
         """Each field at its start. What is typed follows as events, as secret as their fields."""
-        starts = {rule.name: rule.start for rule in self.rules.stored}
-        thing = self._draft(decision, starts | self._given(decision, None))
-        for rule in self.rules.stored:
-            if isinstance(rule.most, Code) and isinstance(rule.start, int):
-                with suppress(Refused):
-                    most = Frame(self.rules.book, decision.state).most(thing, rule) or 0
-                    starts[rule.name] = within(rule.start, rule.least, max(most, rule.least))
+        given = self._given(decision, None)
+        starts = self._draft(decision, given).values
+        starts |= {name: self.rules.by_spelling[name].start for name in given}
         return {
             "values": {name: [0] if isinstance(v, Link) else v for name, v in starts.items()},
             "added": decision.now,
@@ -121,7 +114,9 @@ class AddThing(Create, FiresTriggers):
     def options_of(cls, thing: PackThing, state: State) -> dict[str, Any]:
         values = ((rule.key, thing.values[rule.name]) for rule in cls.rules.stored)
         given = {
-            f"{key}_": said(value, state) for key, value in values if value not in ("", Link())
+            f"{key}_": said(value, state)
+            for key, value in values
+            if value != Link() and str(value).strip()
         }
         return {"name": thing.name, **given}
 
@@ -141,9 +136,11 @@ class AddThing(Create, FiresTriggers):
                 value = rule.start if typed is None else giving.parse(rule, str(typed), decision)
                 if not old or value != old.values[rule.name]:
                     given[rule.name] = value
-        thing = old or self._draft(decision, {})
+        thing = old or self._draft(decision, given)
         giving.refuse_past_bounds(thing, given, decision.state)
         return given
 
-    def _draft(self, decision: Decision, values: dict[str, Reading]) -> PackThing:
-        return self.rules.thing(id=decision.number, name=self.name, values=values, added=0)
+    def _draft(self, decision: Decision, given: dict[str, Reading]) -> PackThing:
+        thing = self.rules.thing(id=decision.number, name=self.name, values=given, added=0)
+        thing.values = giving.pulled_in(thing, decision.state, given)
+        return thing

@@ -1,7 +1,8 @@
 """Values that a user types for a pack's fields. Unlike a step's, one past a bound is refused."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from ledger.kit.game import Link, Reading
 from ledger.kit.state import State
 from ledger.kit.values import printable
 from ledger.kit.wording import fold
+from ledger.limits import within
 
 
 def spelt(word: str) -> str:
@@ -63,3 +65,20 @@ def refuse_past_bounds(thing: PackThing, given: Mapping[str, Reading], state: St
             if not rule.least <= value <= most:
                 way_out = f"Use a whole number from {rule.least:,} to {most:,}."
                 raise Refused(f"{name} cannot be {value}.\n{way_out}", fields=[f"{rule.key}_"])
+
+
+def pulled_in(thing: PackThing, state: State, typed: Container[str] = ()) -> dict[str, Reading]:
+    """Each stored field's value or start, within its bounds unless it was typed."""
+    rules = thing.rules(state)
+    values = {rule.name: thing.values.get(rule.name, rule.start) for rule in rules.stored}
+    then = replace(thing, values=values)
+    for _ in rules.stored:  # a bound may read a value that is pulled in after it
+        before = values.copy()
+        for rule in rules.stored:
+            if isinstance(value := values[rule.name], int) and rule.name not in typed:
+                with suppress(Refused):
+                    most = Frame(rules.book, state).most(then, rule)
+                    values[rule.name] = max(within(value, rule.least, most), rule.least)
+        if values == before:
+            break
+    return values

@@ -50,7 +50,7 @@ class Models(Mapping[str, type[Command]]):
     def _creator(self, rules: KindRules, words: str) -> type[Command]:
         fields = {f"{rule.key}_": (self._field(rule), None) for rule in rules.stored}
         noun = rules.key.replace("_", " ")
-        help = f"Add {'an' if noun[0] in 'aeiou' else 'a'} {noun}. {rules.given.help}"
+        help = f"Add a new {noun}. {rules.given.help}"
         example = f"{words} {quote(noun.title())}"
         return _model(AddThing, words, help, example, fields, rules=rules, creates=rules.thing)
 
@@ -71,6 +71,7 @@ class Models(Mapping[str, type[Command]]):
         help = given.help or f"{key.replace('_', ' ').capitalize()}."
         own = {
             "takes": [(take.name, f"{take.name}_") for take in given.takes],
+            "untold": () if given.tell else self._book.names_stored_by(key),
             "things": [(take.name, self._thing(take.kind)) for take in given.takes if take.kind],
         }
         return _model(

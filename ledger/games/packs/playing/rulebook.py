@@ -1,15 +1,18 @@
 """A definition, ready to play. Each part is made when it is first needed."""
 
+import ast
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple, cast
 
 from msgspec import json
 
-from ledger.errors import Refused
+from ledger.errors import RULE_FAILED, Refused
 from ledger.games.packs.format.definition import FieldDefinition, KindDefinition, Located, dashed
+from ledger.games.packs.format.mistakes import Mistake
 from ledger.games.packs.format.rows import TableRow, row_of
 from ledger.games.packs.steps.code import Code
 from ledger.games.packs.steps.syntax import as_f_string
@@ -140,6 +143,21 @@ class Rulebook:
             self._actions[key] = tell if given.tell else None, steps
         return self._actions[key]
 
+    def names_stored_by(self, action: str) -> set[str]:
+        """Those that its steps copy into any field, or work into one that is declared hidden."""
+        kinds, names = self.definition.kinds.values(), set[str]()
+        hidden = {key for kind in kinds for key, given in kind.fields.items() if given.hidden}
+        with suppress(Mistake):
+            for node in (node for step in self.action(action)[1].steps for node in ast.walk(step)):
+                match node:
+                    case ast.Assign([ast.Attribute() | ast.Subscript()], ast.Name(name)):
+                        names.add(name)
+                    case ast.Assign([ast.Attribute(attr=field)], value) | ast.AugAssign(
+                        ast.Attribute(attr=field), value=value
+                    ) if field in hidden:
+                        names |= {each.id for each in ast.walk(value) if isinstance(each, ast.Name)}
+        return names
+
     @cached_property
     def functions(self) -> dict[str, tuple[tuple[str, ...], Code]]:
         return {
@@ -157,7 +175,7 @@ class Rulebook:
 
     def refusal(self, cause: str, line: int) -> Refused:
         way_out = "If the pack is at fault, mend it and `pack add` it again."
-        return Refused(f"{self.located.file}:{line}: {cause}\n{way_out}", code="pack-mistake")
+        return Refused(f"{self.located.file}:{line}: {cause}\n{way_out}", code=RULE_FAILED)
 
     def quote(self, line: int) -> str:
         """A line of steps, and what it belongs to."""

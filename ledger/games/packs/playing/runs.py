@@ -4,7 +4,7 @@ its first event is applied, so a refusal leaves the state as it was."""
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ledger.errors import Refused
+from ledger.errors import RULE_FAILED, Refused
 from ledger.games.packs import limits
 from ledger.games.packs.events import Acted, FieldSet, Latched, Parts
 from ledger.games.packs.playing.rulebook import Rulebook, Trigger
@@ -21,9 +21,14 @@ class Run:
     falls_due = False
 
     def __init__(
-        self, decision: Decision, at: int | None = None, thrower: Thrower | None = None
+        self,
+        decision: Decision,
+        at: int | None = None,
+        thrower: Thrower | None = None,
+        unsettled: set[int] | None = None,
     ) -> None:
-        """`at` is the game time of a firing that the clock sets off."""
+        """`at` is the game time of a firing that the clock sets off. `unsettled` is what that
+        method gave for the same state."""
         self.decision, self.at, self._state = decision, at, decision.state
         self.thrower = thrower or PlacedDice(decision)
         self.events: list[Event] = []
@@ -31,7 +36,8 @@ class Run:
         self.changed: dict[int, dict[str, Reading]] = {}
         self._latched: dict[tuple[int, str], bool] = {}
         self._touched: set[int] = set()
-        self._has_looked = False
+        self._unseen = self._state.unsettled if unsettled is None else unsettled
+        self._unaccounted: Frame | None = None
 
     def change(self, thing: PackThing) -> dict[str, Reading]:
         """Its values, to assign to."""
@@ -42,7 +48,7 @@ class Run:
 
     def frame(self, book: Rulebook, place: str, names: dict[str, Any]) -> Frame:
         """The first thing among the names is its subject."""
-        frame = Frame(book, self._state, self)
+        frame = self._unaccounted = Frame(book, self._state, self)
         frame.place, frame.names = place, names
         for given in names.values():
             for value in given if isinstance(given, list) else [given]:
@@ -85,7 +91,7 @@ class Run:
 
     def settle(self) -> None:
         things, due = self._state.things, dict[int, Trigger]()
-        if not (waiting := self._touched | self._unsettled()):
+        if not (waiting := self._touched | self._take_unseen()):
             return
         for _ in range(limits.FIRINGS + 1):
             for id in sorted(waiting):
@@ -104,13 +110,19 @@ class Run:
         cause = f"Triggers fired {limits.FIRINGS:,} times in a row, and this one is still due."
         raise thing.rules(self._state).book.refusal(cause, trigger.condition.line)
 
-    def _unsettled(self) -> set[int]:
+    def unsettled(self) -> set[int]:
+        """The things on which a look would do something, though this run has not touched them."""
+        due = set()
+        for id in self._take_unseen():
+            if self._look(self._state.things[id]):
+                due.add(id)
+        return due | {event.thing for event in self.events}
+
+    def _take_unseen(self) -> set[int]:
         """A condition reads only its own thing, so the others need no look."""
-        if self._has_looked:
-            return set()
-        self._has_looked, state = True, self._state
-        ids = state.things if state.unsettled is None else state.unsettled
-        return {id for id in ids if isinstance(state.things[id], PackThing)}
+        things, unseen, self._unseen = self._state.things, self._unseen, set()
+        ids = things if unseen is None else unseen
+        return {id for id in ids if isinstance(things[id], PackThing)}
 
     def _look(self, thing: PackThing) -> Trigger | None:
         """Its first trigger that is due. A `when` that is found false may fire again."""
@@ -149,9 +161,16 @@ class Run:
             self._latch(frame, trigger, True)
         self._account(frame)
 
+    @property
+    def steps_cut_short(self) -> int:
+        """After a refusal, those that the decision's effort lacks."""
+        return limits.STEPS_PER_RULE - self._unaccounted.steps_left if self._unaccounted else 0
+
     def _account(self, frame: Frame, allowed: int = limits.STEPS_PER_RULE) -> None:
         self.decision.effort += allowed - frame.steps_left + 20
+        self._unaccounted = None
         if self.decision.effort > limits.STEPS_PER_ENTRY or len(self.events) > limits.EVENTS:
             cause = "One command would set off more than a pack may."
             way_out = "\nWait in shorter steps." if self.at is not None else ""
-            raise Refused(f"{frame.book.located.file}:{frame.line or 1}: {cause}{way_out}")
+            place = f"{frame.book.located.file}:{frame.line or 1}"
+            raise Refused(f"{place}: {cause}{way_out}", code=RULE_FAILED)

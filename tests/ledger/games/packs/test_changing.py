@@ -135,3 +135,22 @@ def test_a_retcon_keeps_the_dice_that_it_gives_no_face_for(caper):
     caper.play("caper attempt Wren charm --faces 2,2,6")
     told = caper.play("retcon 6 --faces 1 --reason misread --apply\nexpect Magpies heat 1")
     assert "[1, 2]" in told and "already here" in told and "unused" not in told
+
+
+def test_bounds_that_read_each_other_all_hold_in_a_new_thing_and_under_a_new_pack(table):
+    chain = """fields.first = { start = 8, max = "self.hp" }
+        fields.hp = { start = 5, max = "self.cap" }
+        fields.last = { start = 8, max = "self.hp" }
+        fields.cap = { start = 3 }"""
+    add(table.campaign, old := with_steps("pass"))
+    table.play("t unit A --hp 9")
+    add(table.campaign, old.replace("fields.hp = { start = 5, max = 9 }", chain))
+    table.play("t unit B\nt unit C --cap 4 --last 4")
+    for name, most in {"A": 3, "B": 3, "C": 4}.items():
+        assert [table.campaign.get(name, each) for each in ("first", "hp", "last")] == [most] * 3
+    assert "from 0 to 3" in table.refused("t unit D --last 4")
+
+
+def test_a_blank_text_that_steps_have_set_is_no_bar_to_an_edit(table):
+    add(table.campaign, with_steps('who.memo = " "'))
+    table.play("t unit A\nt go A\nedit A --hp 1\nexpect A hp 1")

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+from ledger.games.packs.playing.runs import Run
 from tests.support.packs import CAPER, add, chances, with_steps
 
 
@@ -60,3 +61,43 @@ def test_too_many_ways_are_sampled_and_it_says_so(table):
     data, [row] = reply.data(), reply.data()["rows"]
     assert row["exact"] is None and abs(row["values"][0] - (1 - 0.95**12)) < data["margin"] < 0.02
     assert f"{data['samples']:,} sample rolls" in str(reply) and "19 times in 20" in str(reply)
+
+
+def test_what_happens_twice_in_one_try_counts_once(table):
+    rows = '[tables.x]\nroll = "d2"\nrows = { "1" = "Rain.", "2" = "Sun." }'
+    add(table.campaign, with_steps('table("x")\nif table("x") == "Sun.":\n  retire(who)', rows))
+    table.play("t unit A")
+    assert chances(table, "t go A") == {
+        "Rain.": Fraction(3, 4),
+        "Sun.": Fraction(3, 4),
+        "A is retired.": Fraction(1, 2),
+    }
+
+
+def test_an_action_that_changes_nothing_says_so(table):
+    add(table.campaign, with_steps('say(roll("d6"))'))
+    assert "no outcome" in table.play("t unit A\nodds t go A")
+
+
+@pytest.mark.parametrize("faces", ["", " --faces 1"])
+def test_no_stand_in_die_refuses_the_question(table, faces):
+    add(table.campaign, with_steps('roll("d2")\nwho.big = 6 // (roll("d6") - 3)'))
+    table.play("t unit A")
+    found = chances(table, f"t go A{faces}")
+    assert found["Refused: t.toml:15: This divides by 0."] == Fraction(1, 6)
+
+
+def test_the_steps_of_a_refused_try_count_towards_the_second(table):
+    steps = 'if roll("d1000") != 500:\n  for n in range(99):\n    say(len(range(999)) // (98 - n))'
+    add(table.campaign, with_steps(steps))
+    table.play("t unit A")
+    assert table.campaign.run("odds t go A").data()["samples"] < 50
+
+
+def test_bystanders_are_looked_at_once_and_one_that_is_due_still_fires(caper, monkeypatch):
+    caper.play("\n".join(f"caper gang G{n} --cash {n}" for n in range(20)))
+    add(caper.campaign, CAPER.replace("self.notoriety == 3", "self.cash == 19"))
+    looks, look = Counter(), Run._look
+    monkeypatch.setattr(Run, "_look", lambda r, thing: looks.update([thing.name]) or look(r, thing))
+    assert chances(caper, "caper attempt Wren sneak")["G19: cash -19"] == 1
+    assert looks["G3"] <= 2

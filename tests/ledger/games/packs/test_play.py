@@ -143,6 +143,7 @@ def test_a_dash_stands_for_an_underscore(table):
         expect Wolves top-speed 5
         expect Wolves top_speed 5
         expect Wolves mood very_cross
+        expect Wolves mood very-cross
     """)
     assert "+1" in table.play("odds 7th-age speed-up Wolves")
 

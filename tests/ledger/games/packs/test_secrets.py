@@ -5,7 +5,7 @@ import re
 import pytest
 
 from heatledger import Refused, Verify
-from tests.support.packs import add, with_steps
+from tests.support.packs import add, pack, with_steps
 from tests.support.players_eyes import seen_without_chance
 from tests.support.table import fresh_table
 
@@ -139,3 +139,24 @@ def test_provable_draws_are_spent_by_a_mistake_that_follows_them(table):
     assert table.campaign.get("A", "big") == 0
     assert table.campaign.do("roll d6").dice[0].draw == 3
     assert table.campaign.ask(Verify()).skipped_draws == 2
+
+
+def test_the_opening_sentence_leaves_out_what_goes_into_a_hidden_field():
+    text = pack("""
+        [kinds.spy]
+        fields = { plan = { text = true }, bribes = { hidden = true } }
+        [actions.plot]
+        takes = [{ name = "who", kind = "spy" }, { name = "aim", text = true }, { name = "pay" },
+          { name = "place", choices = ["docks"] }]
+        steps = "who.plan = aim\\nif place:\\n  who.bribes += 2 * pay"
+    """)
+    with fresh_table() as table:
+        add(table.campaign, text)
+        table.play("session start\nt spy A\nhide A plan\nt plot A betrayal 7771 docks")
+        assert last(table).lines == ["A's plot, place docks."]
+        assert "betrayal" in str(last(table, players=False).lines)
+        assert not re.search("betrayal|7771", str(seen_without_chance(table.campaign, [])))
+
+
+def test_a_pack_cannot_be_added_in_secret_since_players_see_its_lines(table):
+    assert "cannot be secret" in table.refused("pack add blades --secret")
