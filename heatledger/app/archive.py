@@ -93,7 +93,7 @@ def _rows(archive: Location) -> Iterator[tuple[int, bytes]]:
                 if line.strip() and not _ROW.match(line):
                     raise Refused(
                         f"{archive}:{number}: This is not a line of an archive.\n"
-                        "`export jsonl --gm -o FILE` writes one, in UTF-8; use it unchanged."
+                        "`export jsonl --gm` writes one, in UTF-8; use it unchanged."
                     )
                 if not line.endswith(b"\n"):
                     line += file.readline(LINE_BYTES)

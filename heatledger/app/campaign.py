@@ -359,10 +359,14 @@ def _is_unforeseen(error: Exception) -> bool:
     return not isinstance(error, HeatledgerError | OSError | EOFError)
 
 
+def campaigns_here(folder: Path = Path()) -> list[str]:
+    return sorted(path.name for path in folder.glob("*.campaign") if path.name[0] != ".")
+
+
 def default_location() -> str:
     if named := os.environ.get("HEATLEDGER_CAMPAIGN"):
         return named
-    found = sorted(path.name for path in Path().glob("*.campaign") if path.name[0] != ".")
+    found = campaigns_here()
     if len(found) == 1:
         return found[0]
     if found:

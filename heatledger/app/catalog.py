@@ -14,7 +14,12 @@ from ledger.syntax.parse import ParsedRequest, choose_request, parse_request
 from ledger.syntax.words import split
 
 _CLI_VERBS = ("check-dice", "completion", "demo", "import", "new", "serve", "shell")
-_SUBJECTS = {"session": "Game nights", "rule": "House rules", "dispute": "Challenges and rulings"}
+_SUBJECTS = {
+    "session": "Game nights",
+    "rule": "House rules",
+    "dispute": "Challenges and rulings",
+    "game": "The games in play",
+}
 
 
 @cache

@@ -81,10 +81,17 @@ class New(CliCommand):
     start: Annotated[
         Moment | None, Opt('The game date, as 2077-03-01 or "1 March 2077". Default: "Day 1".')
     ] = None
+    game: Annotated[
+        tuple[Ref, ...],
+        Opt("A built-in game or shipped pack to play. Default: all built-in ones.", many=True),
+    ] = ()
 
 
 class Serve(CliCommand):
-    """Run the GM's console and the players' screen in the browser, until Ctrl-C."""
+    """Run the GM's console and the players' screen in the browser, until Ctrl-C.
+
+    Unless a campaign is named, a start page opens, creates and imports those of this folder.
+    """
 
     words = "serve"
     example = "serve --share --open"
@@ -98,8 +105,8 @@ class Serve(CliCommand):
     address: Annotated[
         str | None, Opt("With --share: which of this machine's IPv4 addresses to use.", "IP")
     ] = None
-    open: Annotated[bool, Opt("Open the console in the browser.")] = False
-    new_links: Annotated[bool, Opt("Withdraw both links, and print new ones.")] = False
+    open: Annotated[bool, Opt("Open the console, or else the start page, in the browser.")] = False
+    new_links: Annotated[bool, Opt("Withdraw the links, and print new ones.")] = False
 
 
 class Shell(CliCommand):

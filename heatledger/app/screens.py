@@ -15,7 +15,7 @@ def status_screen(status: Status) -> Iterator[Piece]:
     yield status.title, "bold"
     yield f"  {status.clock}, {session if status.session else 'before the first session'}", ""
     if not status.things:
-        yield "\n\nNothing is in play yet. `heatledger --help` lists the games.", "dim"
+        yield "\n\nNothing is in play yet. `heatledger help` lists the games.", "dim"
     for game, cards in groupby(status.things, lambda card: card.game):
         yield f"\n\n{game}", "bold cyan"
         for card in cards:

@@ -1,11 +1,12 @@
 """Running the requests that need no campaign yet, or start the shell or the server."""
 
-from importlib.resources import files
+import os
 
 import click
 
 from heatledger.app.campaign import Campaign
 from heatledger.app.cli_commands import CheckDice, Demo, Import, New, PrintCompletion, Serve, Shell
+from heatledger.app.new_campaigns import create, create_demo
 from heatledger.app.receipt import to_json
 from heatledger.terminal.output import show
 from heatledger.terminal.progress_bar import progress_bar
@@ -38,10 +39,13 @@ def run(request: Request, location: str | None, as_json: bool) -> None:
         case PrintCompletion():
             _print_completion(request.shell)
         case Serve():
-            from heatledger.web.server import serve
+            from heatledger.web.server import serve, serve_folder
 
-            with Campaign.open(location) as campaign:
-                serve(campaign, request, as_json)
+            if location or os.environ.get("HEATLEDGER_CAMPAIGN"):
+                with Campaign.open(location) as campaign:
+                    serve(campaign, request, as_json)
+            else:
+                serve_folder(request, as_json)
         case Shell():
             from heatledger.shell.start import start
 
@@ -52,7 +56,8 @@ def run(request: Request, location: str | None, as_json: bool) -> None:
 
 
 def _new(new: New, as_json: bool) -> None:
-    with Campaign.new(new.file, new.title, new.start) as campaign:
+    create(new.file, new.title, new.start, new.game or None)
+    with Campaign.open(new.file) as campaign:
         status, store = campaign.status(), campaign.history.store
     name = store.name
     if as_json:
@@ -66,8 +71,7 @@ def _new(new: New, as_json: bool) -> None:
 
 
 def _demo(demo: Demo, as_json: bool) -> None:
-    with Campaign.creating(demo.file, "Neon Rain", "2077-03-01 21:00") as campaign:
-        campaign.play(str(files("heatledger") / "demo.play"), quiet=True)
+    create_demo(demo.file)
     with Campaign.open(demo.file) as campaign:
         show(campaign.run("status"), as_json)
         if not as_json:

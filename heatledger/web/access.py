@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from heatledger.app.context import Caller
-from heatledger.web.links import GM, PLAYERS, Links
+from heatledger.web.links import GM, PLAYERS, START, Links
 from ledger.kit.requests import Need
 
 LOOPBACK = "127.0.0.1"
@@ -49,6 +49,10 @@ class Access:
     @property
     def gm_link(self) -> str:
         return f"http://{LOOPBACK}:{self.port}{self.gm_path}"
+
+    @property
+    def start_link(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}{self.links.path(START)}"
 
     @property
     def players_link(self) -> str:

@@ -1,11 +1,13 @@
 """The application, put together."""
 
 import mimetypes
+from collections.abc import Sequence
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
-from starlette.routing import Mount
+from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
+from starlette.types import Lifespan
 
 from heatledger.app.campaign import Campaign
 from heatledger.web.access import Access, Guard
@@ -21,17 +23,23 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(campaign: Campaign, access: Access) -> Starlette:
+    pusher = Pusher(campaign, access.links)
+    routes = [
+        Mount("/gm/{token}", routes=Console(campaign, access, pusher).routes()),
+        Mount("/players/{token}", routes=screen_routes(campaign, pusher)),
+    ]
+    return guarded(routes, access, lambda _: pusher.running(), _LARGEST_REQUEST)
+
+
+def guarded(
+    routes: Sequence[BaseRoute], access: Access, lifespan: Lifespan[Starlette], largest: int
+) -> Starlette:
+    """The guard checks the token in a route's path."""
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    pusher = Pusher(campaign, access.links)
     return Starlette(
-        routes=[
-            # The guard has checked the token.
-            Mount("/gm/{token}", routes=Console(campaign, access, pusher).routes()),
-            Mount("/players/{token}", routes=screen_routes(campaign, pusher)),
-            Mount("/static", StaticFiles(packages=[("heatledger.web", "static")])),
-        ],
+        routes=[*routes, Mount("/static", StaticFiles(packages=[("heatledger.web", "static")]))],
         middleware=[Middleware(Guard, access)],
-        lifespan=lambda _: pusher.running(),
-        max_body_size=_LARGEST_REQUEST,
+        lifespan=lifespan,
+        max_body_size=largest,
     )

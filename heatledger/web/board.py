@@ -13,6 +13,7 @@ from heatledger.web.spotlight import (
     spotlight_on,
 )
 from ledger.kit.wording import fold
+from projections.reports.standing import actors_in
 from projections.values import WORDS, Card, CardLine, LogEntry, Span, Status
 from projections.view import View
 
@@ -64,14 +65,13 @@ def board_of(view: View, find: str = "", pinned: Collection[str] = ()) -> Board:
         # A search finds retired things too.
         if (fold(find) in fold(f"{card.name} {card.noun}") if find else not card.retired)
     }
-    campaign = view.status("campaign", depth="name")
     actions = [entry for entry in entries if is_action(entry)]
     actions = [entry for entry in actions if entry.session == actions[0].session]
     in_action = dict.fromkeys(name for entry in actions for name in entry.about)
-    actors = [e.thing for entry in actions for e in entry.events if e.outcome or e.other]
-    characters = [
-        name for name in reversed(things) if registry.things[things[name].kind].is_character
-    ]
+    # A game need not say which kinds are characters, if their actions have outcomes.
+    acting = {things[name].kind for name in actors_in(entries) if name in things}
+    acting |= {kind for kind, thing in registry.things.items() if thing.is_character}
+    characters = {name: None for name in reversed(things) if things[name].kind in acting}
     lately = (name for entry in entries for name in entry.about)
     by_interest = dict.fromkeys([*pinned, *lately, *characters, *reversed(things)])
     cards = _that_fit(view, (name for name in by_interest if name in things), {*pinned, *in_action})
@@ -80,7 +80,7 @@ def board_of(view: View, find: str = "", pinned: Collection[str] = ()) -> Board:
 
     def place(card: Card) -> tuple[int, int]:
         """Within a rank the oldest comes first, so that cards seldom move."""
-        name, is_character = card.name, card.name in characters or card.name in actors
+        name, is_character = card.name, card.name in characters
         ranks = (
             name in pinned,
             is_character and name in in_action,
@@ -95,7 +95,7 @@ def board_of(view: View, find: str = "", pinned: Collection[str] = ()) -> Board:
 
     cards.sort(key=place)
     return Board(
-        campaign,
+        view.status("campaign", depth="name"),
         cards,
         keys,
         runs_under_way(view, cards, list(in_action)),

@@ -10,7 +10,13 @@ import segno
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import (
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+)
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from exports.shared.charts import STYLE
@@ -19,7 +25,7 @@ from heatledger.app.language.completion import suggest
 from heatledger.app.language.memory import Memory
 from heatledger.web.access import CONSOLE, Access
 from heatledger.web.board import board_of
-from heatledger.web.downloads import download
+from heatledger.web.downloads import download, download_copy
 from heatledger.web.forms import form_for
 from heatledger.web.forms.forecast import forecast
 from heatledger.web.forms.possible import Guesser
@@ -30,7 +36,8 @@ from heatledger.web.sending import HELD_BACK, VERSION, Sent, send
 from heatledger.web.sheets import SHEETS, Params
 from heatledger.web.spreadsheets import add_rows, spreadsheet_form
 from heatledger.web.staleness import version_of
-from heatledger.web.wording import for_the_bar, in_page_terms
+from heatledger.web.upkeep import back_up, backups, recovery
+from heatledger.web.wording import explained, for_the_bar, may_be_recovered
 from ledger.errors import BadUsage, HeatledgerError, StorageError
 from ledger.kit.things import Thing
 from projections.values import WORDS
@@ -47,11 +54,15 @@ class Console:
         looking: dict[str, Callable[[Params], Response | str]] = {
             "": self._page,
             "charts.css": lambda _: Response(STYLE, media_type="text/css"),
-            "add": lambda _: things_to_add(self._campaign.catalog),
-            "commands": lambda params: all_commands(self._campaign.catalog, params.get("before")),
+            "add": lambda _: things_to_add(self._campaign.timeline().state()),
+            "commands": lambda params: all_commands(
+                self._campaign.timeline().state(), params.get("before")
+            ),
             "spreadsheet": lambda _: spreadsheet_form(self._campaign),
             "board": self._board,
             "download": self._download,
+            "copy": lambda _: download_copy(self._campaign),
+            "backups": lambda _: backups(self._campaign),
             "share": self._share,
         }
         for name, sheet in SHEETS.items():
@@ -63,10 +74,12 @@ class Console:
             "forecast": self._forecast,
             "send": lambda sent: (add_rows if sent.each else send)(self._campaign, sent),
             "withdraw": self._withdraw,
+            "backup": lambda _: back_up(self._campaign),
         }
         return [
             *(self._route("GET", path, handle) for path, handle in looking.items()),
             *(self._route("POST", path, handle) for path, handle in sending.items()),
+            Route("/recover", self._recover, methods=["GET", "POST"]),
             WebSocketRoute("/live", partial(self._pusher.serve, self._feed)),
         ]
 
@@ -86,6 +99,11 @@ class Console:
             return response
 
         return Route(f"/{path}", endpoint, methods=[method])
+
+    def _recover(self, request: Request) -> Response:
+        return HTMLResponse(
+            recovery(self._campaign, request.query_params, request.method == "POST")
+        )
 
     async def _once(self, handle: Callable[[Any], Response | str], sent: Sent) -> Response:
         """A press that is sent again while it waits for the write lock joins its first try."""
@@ -107,20 +125,27 @@ class Console:
 
     def _refusal(self, error: HeatledgerError, typed: bool) -> Response:
         if isinstance(error, StorageError):
-            return PlainTextResponse(str(error), 503)
+            way_out = {"Way-Out": "recover"} if may_be_recovered(error) else {}
+            return PlainTextResponse(explained(error), 503, way_out)
         if error.code in HELD_BACK:
             headers = {"Held-Back": error.code, VERSION: version_of(self._campaign.timeline())}
             return PlainTextResponse(str(error), 409, headers)
         if error.code == "not-allowed":
-            text = f"{error.cause}\nUse a terminal, or for an export the Export button."
+            text = f"{error.cause}\nSee Export and Backups, or else use a terminal."
         elif typed:
             text = for_the_bar(str(error))
         else:
-            text = in_page_terms("\n".join([error.cause, *error.ways_out]))
+            text = explained(error)
         return PlainTextResponse(text, 422)
 
-    def _page(self, params: Params) -> str:
-        return self._draw("console", {})
+    def _page(self, params: Params) -> Response | str:
+        try:
+            self._campaign.check_for_loss()
+            return self._draw("console", {})
+        except StorageError as error:
+            if not may_be_recovered(error):
+                raise
+            return RedirectResponse("recover")
 
     def _board(self, params: Params) -> Response | str:
         self._campaign.check_for_loss()

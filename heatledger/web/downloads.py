@@ -1,7 +1,7 @@
-"""Exports as downloads. They are written in a folder of the server's own choosing."""
+"""Exports and copies as downloads. They are written in a folder of the server's own choosing."""
 
-import re
 import shutil
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,13 +11,11 @@ from starlette.responses import FileResponse, Response
 
 from exports import format_called
 from heatledger.app.campaign import Campaign
-from heatledger.app.context import Caller
 from heatledger.app.execute import execute
 from heatledger.app.jobs.export import Export
+from heatledger.web.folder import file_stem
+from heatledger.web.upkeep import UPKEEP, copy_to
 from ledger.errors import Refused
-from ledger.kit.requests import Need
-
-_DOWNLOADS = Caller("downloads", Need.FILES)
 
 
 def download(campaign: Campaign, format: str, session: str, secrets: str, detail: str) -> Response:
@@ -28,17 +26,28 @@ def download(campaign: Campaign, format: str, session: str, secrets: str, detail
         raise Refused(
             f"{format} is a whole archive.\nTick “Include secrets”, and keep it to yourself."
         )
-    title = re.findall(r"\w+", campaign.view().title.lower()[:60]) or ["campaign"]
-    parts = [*title, *([f"session-{export.session}"] if session else []), *(["gm"] if gm else [])]
+
+    def write(path: Path) -> Path:
+        execute(campaign, export.model_copy(update={"output": str(path)}), UPKEEP)
+        return Path(shutil.make_archive(f"{path}-packed", "zip", path)) if kind.is_folder else path
+
+    parts = [file_stem(campaign.view().title), session and f"session-{export.session}", gm and "gm"]
+    stem = "-".join(part for part in parts if part)
+    return _written_by(write, stem + (".zip" if kind.is_folder else kind.suffix))
+
+
+def download_copy(campaign: Campaign) -> Response:
+    view = campaign.view()
+    name = f"{file_stem(view.title)}-entry-{view.last}.campaign"
+    return _written_by(lambda path: Path(copy_to(campaign, path).campaign), name)
+
+
+def _written_by(write: Callable[[Path], Path], name: str) -> Response:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="heatledger-")))
-        path = folder / "export"
-        execute(campaign, export.model_copy(update={"output": str(path)}), _DOWNLOADS)
-        if kind.is_folder:
-            path = Path(shutil.make_archive(str(folder / "packed"), "zip", path))
         return FileResponse(
-            path,
+            write(folder / "export"),
             media_type="application/octet-stream",
-            filename="-".join(parts) + (".zip" if kind.is_folder else kind.suffix),
+            filename=name,
             background=BackgroundTask(stack.pop_all().close),
         )

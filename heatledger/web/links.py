@@ -2,33 +2,48 @@
 
 import hmac
 from base64 import b32encode
+from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
+from pathlib import Path
 from secrets import token_bytes
+from typing import Self
 
 from heatledger.app.campaign import Campaign
 from heatledger.app.state_folder import state_folder
 from ledger.drafts import drafts_in
 from ledger.errors import StorageError
 
-GM, PLAYERS = "gm", "players"
-_LENGTHS = {GM: 32, PLAYERS: 12}  # the players' link may have to be typed on a TV
+GM, PLAYERS, START = "gm", "players", "start"
+_LENGTHS = {GM: 32, PLAYERS: 12, START: 32}  # the players' link may have to be typed on a TV
 
 
 class Links:
     """Kept in the user's state folder, so that no copy or archive of the campaign holds one."""
 
-    def __init__(self, campaign: Campaign, port: int) -> None:
+    def __init__(self, subject: str, usual: Mapping[str, bytes | None]) -> None:
+        """`usual` has each holder, with its secret until that is withdrawn. None: a random one."""
+        name = sha256(f"links {subject}".encode(errors="replace")).hexdigest()[:16]
+        self.folder = state_folder() / "links" / name
+        self.tokens = {
+            holder: self._kept(holder)
+            or (_spelt(secret, holder) if secret else self._first(holder))
+            for holder, secret in usual.items()
+        }
+
+    @classmethod
+    def of_campaign(cls, campaign: Campaign, port: int, copy: str = "") -> Self:
+        """`copy` sets one apart from another copy of the same campaign."""
         with campaign.reading():
             nonce = campaign.timeline().entry(1).nonce
-        name = sha256(f"links {nonce} {port}".encode()).hexdigest()[:16]
-        self._folder = state_folder() / "links" / name
         # Until it is withdrawn, the players' link is the same on any computer.
-        usual = hmac.digest(nonce.encode(), f"players' screen {port}".encode(), "sha256")
-        self.tokens = {
-            GM: self._kept(GM) or self._first(GM),
-            PLAYERS: self._kept(PLAYERS) or _spelt(usual, PLAYERS),
-        }
+        place = f"{port} {copy!a}" if copy else port
+        usual = hmac.digest(nonce.encode(), f"players' screen {place}".encode(), "sha256")
+        return cls(f"{nonce} {place}", {GM: None, PLAYERS: usual})
+
+    @classmethod
+    def of_folder(cls, folder: Path, port: int) -> Self:
+        return cls(f"folder {folder} {port}", {START: None})
 
     def path(self, holder: str) -> str:
         return f"/{holder}/{self.tokens[holder]}/"
@@ -44,10 +59,14 @@ class Links:
             self._keep(holder, token)
         except OSError as error:
             raise StorageError(
-                f"The link is not withdrawn: {self._folder}: {error.strerror}.\n"
+                f"The link is not withdrawn: {self.folder}: {error.strerror}.\n"
                 "Make that folder writable."
             ) from None
         self.tokens[holder] = token
+
+    def renew_all(self) -> None:
+        for holder in self.tokens:
+            self.renew(holder)
 
     def _first(self, holder: str) -> str:
         """If it cannot be kept, it lasts until the server stops."""
@@ -58,16 +77,16 @@ class Links:
 
     def _kept(self, holder: str) -> str:
         with suppress(OSError, UnicodeError):
-            token = (self._folder / holder).read_text("ascii")
+            token = (self.folder / holder).read_text("ascii")
             return token if token.isalnum() and len(token) == _LENGTHS[holder] else ""
         return ""
 
     def _keep(self, holder: str, token: str) -> None:
-        self._folder.mkdir(0o700, parents=True, exist_ok=True)
-        with drafts_in(self._folder) as drafts:
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        with drafts_in(self.folder) as drafts:
             (drafts / holder).touch(0o600)
             (drafts / holder).write_text(token, "ascii")
-            (drafts / holder).replace(self._folder / holder)
+            (drafts / holder).replace(self.folder / holder)
 
 
 def _spelt(secret: bytes, holder: str) -> str:

@@ -7,15 +7,16 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from heatledger.app.screens import tell_overruling
-from heatledger.web.wording import in_page_terms
+from heatledger.web.wording import in_page_terms, label_of
 from ledger.kit.requests import Request, summary
+from ledger.kit.wording import show_entries
 from ledger.syntax.words import quote
 from projections.reports.odds import show_value
 from projections.values import CardLine, tell_dice
 
 
 def _verb(model: type[Request]) -> str:
-    return model.words.split()[-1].capitalize()
+    return label_of(model.words.split()[-1])
 
 
 def _rows(lines: list[CardLine]) -> list[list[CardLine]]:
@@ -41,6 +42,7 @@ _templates.filters |= {
     "quote": quote,
     "verb": _verb,
     "rows": _rows,
+    "entries": show_entries,
 }
 
 

@@ -16,7 +16,7 @@ from heatledger.app.campaign import Campaign
 from heatledger.web.access import turn_away
 from heatledger.web.links import Links
 from heatledger.web.staleness import version_of
-from ledger.errors import HeatledgerError
+from ledger.errors import HeatledgerError, StorageError
 
 # In seconds.
 _LOOK = 0.2  # for entries from other processes
@@ -30,7 +30,9 @@ class Feed:
     """What the pages of one audience are sent. A page that falls behind skips to the latest."""
 
     def __init__(self, draw: Callable[[], str]) -> None:
-        self.draw, self.text = draw, draw()
+        self.draw, self.text = draw, ""
+        with suppress(StorageError):  # it stays empty until the campaign is recovered
+            self.text = draw()
         self.pages: set[asyncio.Event] = set()
 
     def wake_pages(self) -> None:

@@ -7,7 +7,7 @@ So a secret entry changes no response, and slows none.
 from functools import partial
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from heatledger.app.campaign import Campaign
@@ -22,6 +22,8 @@ def screen_routes(campaign: Campaign, pusher: Pusher) -> list[BaseRoute]:
             return render("screen", board=board_of(campaign.view(players=True)))
 
     async def page(request: Request) -> Response:
+        if not feed.text:
+            return PlainTextResponse("The GM is not ready yet.", 503, {"Refresh": "3"})
         return HTMLResponse(feed.text)
 
     feed = pusher.feed(draw)

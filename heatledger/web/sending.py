@@ -55,7 +55,7 @@ class Sent(BaseModel):
 def send(campaign: Campaign, sent: Sent) -> Response | str:
     if (topic := help_wanted(split(sent.line))) is not None:
         if not topic:
-            return all_commands(campaign.catalog)
+            return all_commands(campaign.timeline().state())
         return render("sheets/text", line=sent.line, text=help_on(topic, CONSOLE, campaign.catalog))
     campaign.check_for_loss()  # first, because resolving reads entries that may be gone
     press = _Press(campaign, sent)

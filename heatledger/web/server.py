@@ -2,25 +2,63 @@
 
 import json
 import socket
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from ipaddress import IPv4Address
+from pathlib import Path
 
 import click
 import ifaddr
 import segno
 import uvicorn
+from starlette.types import ASGIApp
 
-from heatledger.app.campaign import Campaign
+from heatledger.app.campaign import Campaign, campaigns_here
 from heatledger.app.cli_commands import Serve
 from heatledger.web.access import LOOPBACK, Access
 from heatledger.web.app import create_app
+from heatledger.web.folder import Folder
+from heatledger.web.hosting import Host
 from heatledger.web.links import Links
-from ledger.errors import BadUsage, Refused
+from heatledger.web.wording import may_be_recovered
+from ledger.errors import BadUsage, Refused, StorageError
 
 _ON_NO_NETWORK = ("192.0.2.1", 9)  # reserved for documentation
+_TITLES = {
+    "console": "GM's console (keep it to yourself):",
+    "players": "Players' screen:",
+    "start": "Start page (keep it to yourself):",
+}
 
 
 def serve(campaign: Campaign, options: Serve, as_json: bool) -> None:
+    with _listening(options) as (sockets, port, shared_at):
+        access = Access(port, Links.of_campaign(campaign, port), shared_at)
+        if options.new_links:
+            access.links.renew_all()
+        _run(create_app(campaign, access), sockets, access, None, options.open, as_json)
+
+
+def serve_folder(options: Serve, as_json: bool) -> None:
+    """The working folder. If it has just one campaign, that is opened at once."""
+    folder = Folder(Path())
+    with _listening(options) as (sockets, port, shared_at):
+        start, access = Access(port, Links.of_folder(folder.path, port), shared_at), None
+        if options.new_links:
+            start.links.renew_all()
+        host = Host(folder, start, options.new_links)
+        try:
+            if len(names := campaigns_here()) == 1:
+                access = host.open(Path(names[0]))
+        except StorageError as error:
+            if not may_be_recovered(error):
+                raise
+            click.echo(f"{error.cause}\nThe start page can recover it.", err=True)
+        _run(host, sockets, access, start, options.open, as_json)
+
+
+@contextmanager
+def _listening(options: Serve) -> Iterator[tuple[list[socket.socket], int, str | None]]:
     if options.address and not options.share:
         raise BadUsage("--address says where to share.\nAdd --share.")
     shared_at = address_to_share(options.address, own_addresses()) if options.share else None
@@ -29,20 +67,33 @@ def serve(campaign: Campaign, options: Serve, as_json: bool) -> None:
         port = sockets[0].getsockname()[1]
         if shared_at not in (None, LOOPBACK):
             sockets.append(stack.enter_context(_listen(str(shared_at), port)))
-        access = Access(port, Links(campaign, port), shared_at)
-        for holder in access.links.tokens if options.new_links else ():
-            access.links.renew(holder)
-        server = server_for(campaign, access)
-        _announce(access, as_json)
-        if options.open:
-            click.launch(access.gm_link)
-        with suppress(KeyboardInterrupt):
-            server.run(sockets)
+        yield sockets, port, shared_at
 
 
-def server_for(campaign: Campaign, access: Access) -> uvicorn.Server:
+def _run(
+    app: ASGIApp,
+    sockets: list[socket.socket],
+    access: Access | None,
+    start: Access | None,
+    opens: bool,
+    as_json: bool,
+) -> None:
+    server = server_for(app)
+    links = {"console": access.gm_link, "players": access.players_link} if access else {}
+    links |= {"start": start.start_link} if start else {}
+    if as_json:
+        click.echo(json.dumps(links))
+    else:
+        _announce(links, is_shared=any(each and each.shared_at for each in (access, start)))
+    if opens:
+        click.launch(next(iter(links.values())))
+    with suppress(KeyboardInterrupt):
+        server.run(sockets)
+
+
+def server_for(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(campaign, access),
+        app,
         log_level="warning",
         access_log=False,  # it would hold the tokens
         server_header=False,
@@ -100,15 +151,14 @@ def _listen(address: str, port: int) -> socket.socket:
     return listening
 
 
-def _announce(access: Access, as_json: bool) -> None:
-    if as_json:
-        click.echo(json.dumps({"console": access.gm_link, "players": access.players_link}))
-        return
-    click.echo(f"GM's console (keep it to yourself): {access.gm_link}")
-    click.echo(f"Players' screen:                    {access.players_link}")
-    if access.shared_at:
-        segno.make_qr(access.players_link).terminal(compact=True)
+def _announce(links: dict[str, str], is_shared: bool) -> None:
+    for page, link in links.items():
+        click.echo(f"{_TITLES[page]:36}{link}")
+    if not is_shared:
+        click.echo("Only this machine is let in. --share lets the local network in.")
+    elif "players" in links:
+        segno.make_qr(links["players"]).terminal(compact=True)
         click.echo("If phones cannot open it, as behind a VPN, choose another --address.")
     else:
-        click.echo("Only this machine can open them. --share lets the local network in.")
+        click.echo("A campaign's console has the players' link and its QR code.")
     click.echo("Ctrl-C stops the server.")

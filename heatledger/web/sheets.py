@@ -101,7 +101,9 @@ def charts(campaign: Campaign, params: Params) -> str:
 
 
 def rules(campaign: Campaign, params: Params) -> str:
-    return render("sheets/rules", rules=campaign.ask(ListRules(at=params.get("at") or None)))
+    plays, found = campaign.timeline().state().plays, ListRules(at=params.get("at") or None)
+    shown = [rule for rule in campaign.ask(found) if plays(rule.key.partition(".")[0])]
+    return render("sheets/rules", rules=shown)
 
 
 def exports(campaign: Campaign, params: Params) -> str:

@@ -5,10 +5,12 @@ from starlette.responses import HTMLResponse, Response
 from heatledger.app.campaign import Campaign
 from heatledger.app.spreadsheets.playing import play_sheet
 from heatledger.web.access import CONSOLE
+from heatledger.web.menus import offered
 from heatledger.web.pages import render
 from heatledger.web.sending import VERSION, Sent
 from heatledger.web.staleness import version_of
 from ledger.errors import Refused
+from ledger.kit.commands import Create
 from ledger.kit.params import params_of
 
 _SHOWN = 5
@@ -17,7 +19,8 @@ _SHOWN = 5
 def spreadsheet_form(campaign: Campaign) -> str:
     columns = {
         model.words: [f"any {p.name}" if p.is_keyed else p.name for p in params_of(model)]
-        for model in campaign.catalog.creating()
+        for model in offered(campaign.timeline().state())
+        if issubclass(model, Create)
     }
     return render("sheets/spreadsheet", columns=columns)
 

@@ -7,7 +7,7 @@ GAME = Game(
     title="Any game",
     package=__name__,
     verbs=(
-        *("session", "wait", "note", "scene", "rule", "adjust"),
+        *("session", "wait", "note", "scene", "rule", "game", "adjust"),
         *("rename", "edit", "retire", "restore", "hide", "reveal"),
     ),
     things=(CampaignState,),

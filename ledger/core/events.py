@@ -192,6 +192,21 @@ class RuleSet(Event, tag="rule.set"):
         return f"House rule {self.key}: {self.was} → {self.value}."
 
 
+class GamesSet(Event, tag="games.set"):
+    games: tuple[str, ...]
+
+    shows = ()
+    in_story = "setup"
+
+    def apply(self, state: State) -> None:
+        state.campaign.games = list(self.games)
+
+    def tell(self, say: Wording) -> str:
+        known = say.registry.base.optional
+        titles = [known[name].title if name in known else name for name in self.games]
+        return f"The campaign plays {', '.join(titles) or 'none of the built-in games'}."
+
+
 class Adjusted(Event, tag="field.adjusted"):
     """The GM's reason. The game's own events, which follow, make the change."""
 

@@ -174,3 +174,5 @@ class Game(NamedTuple):
     credit: str = ""  # exports repeat it
     thing_of: Callable[[str], type[Thing] | None] | None = None
     """For a game that brings others: the class of any of their kinds, from its name alone."""
+    optional: bool = False
+    """It is one rulebook's, so `game set` may leave it out of a campaign's menus."""

@@ -48,8 +48,10 @@ class Opt:
     rare: bool = False  # a form folds it away
     suggest: Callable[[Any, Mapping[str, Any]], Iterable[str]] | None = None
     """(state, the words typed so far by field): values to offer that are not things or choices."""
+    among: Callable[[Any], Mapping[str, str]] | None = None
+    """(state): all the values that it takes, each with its title. A form shows them as ticks."""
     likely: Callable[[Any, Mapping[str, Any]], Sequence[Any]] | None = None
-    """Given the same: the only things to assume. Without it, any that the rules accept."""
+    """Given what `suggest` is: the only things to assume. Without it, any that are accepted."""
     setting: bool = False  # a form keeps it from the last such action among the same things
     rest: bool = False  # takes every word that nothing else claims
     upload: str = ""  # a form can fill it from a file with this ending

@@ -25,6 +25,7 @@ class Registry:
         """The one without the games that entries bring. It is enough to read and replay them."""
         # A later game keeps its verb, so a stored pack outlives a release that takes its name.
         self.verbs = {verb: game for game in self.games for verb in game.verbs}
+        self.optional = {verb: game for verb, game in self.verbs.items() if game.optional}
         self.things = {thing.kind: thing for game in self.games for thing in game.things}
         self.game_of = {thing.kind: game for game in self.games for thing in game.things}
         self.house_rules = {rule.key: rule for game in self.games for rule in game.house_rules}

@@ -149,6 +149,11 @@ class State:
         kind = self.registry.kind(thing.kind)
         return kind.of(thing) if kind.of else kind
 
+    def plays(self, verb: str) -> bool:
+        """Whether to offer the commands that begin with this word."""
+        chosen = self.campaign.games
+        return chosen is None or verb in chosen or verb not in self.registry.optional
+
     def rule(self, key: str) -> str:
         return self.campaign.rules.get(key) or self.registry.house_rules[key].values[0]
 

@@ -120,6 +120,7 @@ class CampaignState(Thing, kind="campaign", noun="campaign"):
     in_session: bool = False
     rules: dict[str, str] = {}
     rules_set_at: dict[str, int] = {}  # game time
+    games: list[str] | None = None  # the optional ones that it plays. None: all
     revealed_entries: list[int] = []
     hidden_entries: list[int] = []
     disputes: int = 0

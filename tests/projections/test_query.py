@@ -74,7 +74,7 @@ def test_a_query_can_only_read(campaign, tmp_path, sql):
 def test_rows_are_limited(campaign):
     reply = campaign.run(RunQuery(sql=ENDLESS + "SELECT i FROM n", limit=3))
     assert reply.data() == {"columns": ["i"], "rows": [[1], [2], [3]], "more": True}
-    assert "Raise --limit" in str(reply)
+    assert "Raise the limit" in str(reply)
 
 
 @pytest.mark.parametrize(

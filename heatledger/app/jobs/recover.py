@@ -52,6 +52,10 @@ class Recovery:
     """Where the campaign is kept as it was."""
     choices: list[str] = field(default_factory=list)
     """What each way out would do."""
+    restores_to: int | None = None
+    """The entry from which `--restore` would go on, if it can."""
+    ways_differ: bool = False
+    """`--keep` is possible, and is not the same as `--restore`."""
 
 
 class Recover(Query[Recovery]):
@@ -82,6 +86,9 @@ class Recover(Query[Recovery]):
                 return found
             if not acts:
                 found.choices = list(_choices(seen))
+                found.restores_to = None if _cannot_restore(seen) else len(seen.fullest)
+                is_same = found.restores_to and seen.fullest is seen.here
+                found.ways_differ = not (_cannot_keep(seen) or is_same)
                 return found
             if why_not := (_cannot_keep if self.keep else _cannot_restore)(seen):
                 raise Refused("\n".join([*_trouble(found), why_not, "Nothing was changed."]))

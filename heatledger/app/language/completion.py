@@ -84,9 +84,12 @@ class Completer:
                 yield from self._after(rest, begun, inner=True)
 
     def _verbs(self) -> Iterator[Suggestion]:
-        for verb in verbs_for(self._caller, self._catalog):
+        plays = self._timeline.state().plays if self._timeline else bool
+        for verb in filter(plays, verbs_for(self._caller, self._catalog)):
             yield Suggestion(verb, self._catalog.summary(verb))
-        for verb, models in self._catalog.by_second_word.items() if self._memory else ():
+        for verb, known in self._catalog.by_second_word.items() if self._memory else ():
+            if not (models := [model for model in known if plays(model.words.split()[0])]):
+                continue
             about = summary(models[0]) if len(models) == 1 else ", ".join(m.words for m in models)
             yield Suggestion(verb, about)
 

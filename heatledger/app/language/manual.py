@@ -12,7 +12,7 @@ from ledger.syntax.render import usage
 _SECTIONS = {
     "Start": "demo new shell serve play",
     "Games": "",
-    "At the table": "session wait note scene thread roll track rule pack",
+    "At the table": "session wait note scene thread roll track rule game pack",
     "Things": "add edit rename retire restore hide reveal",
     "Look": "status recap get log why replay odds stats search query",
     "Correct": "undo redo reroll adjust retcon dispute",

@@ -54,6 +54,8 @@ def offers(
     if model is Reroll and param.field == "only":
         step = Reroll(ref=given.get("ref")).first_try(timeline)
         return [*dict.fromkeys(Suggestion(die.option) for die in step.dice)]
+    if param.declared.among:
+        return [Suggestion(*each) for each in param.declared.among(state).items()]
     if param.declared.suggest:
         return [*map(Suggestion, param.declared.suggest(state, given))]
     if param.field in ("field", "other", "value") and "name" in given:

@@ -43,7 +43,7 @@ class RunQuery(ViewQuery[Rows]):
 
         if not answer.rows:
             return "No rows."
-        more = f"\nThese are the first {self.limit:,} rows. Raise --limit for more."
+        more = f"\nThese are the first {self.limit:,} rows. Raise the limit for more."
         return in_columns(answer.columns, answer.rows) + (more if answer.more else "")
 
     def data(self, answer: Rows) -> Any:

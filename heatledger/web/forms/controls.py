@@ -16,7 +16,7 @@ from ledger.syntax.words import Quoted, quote, split
 Entered = dict[str, list[str]]
 """The texts in each control, by field."""
 
-Widget = Literal["boxes", "flag", "pick", "select", "ticks", "pairs", "prose", "text"]
+Widget = Literal["boxes", "flag", "pick", "select", "ticks", "pairs", "prose", "text", "upload"]
 
 _SIDE_BY_SIDE = 5
 _WORD_OR_COMMA = re.compile(r'(?:["“„][^"“”]*["“”]|[^\s,])+|,')
@@ -30,6 +30,8 @@ class Control:
     entered: list[str]
     folded: bool
     """Shown only under "More options"."""
+    titles: Mapping[str, str]
+    """Of the options that have one."""
 
     @property
     def label(self) -> str:
@@ -52,10 +54,13 @@ class Control:
 
 def control_for(param: Param, state: State, entered: list[str], folded: bool) -> Control:
     declared = param.declared
-    options: Sequence[str] = param.choices or _small_range(param)
+    titles = declared.among(state) if declared.among else {}
+    options: Sequence[str] = param.choices or list(titles) or _small_range(param)
     widget: Widget = "text"
     if param.is_flag:
         widget = "flag"
+    elif declared.upload:
+        widget, folded = "upload", False
     elif is_boxed(param) and not declares_dice(param):
         widget, folded = "boxes", False
     elif _is_paired(param):
@@ -74,7 +79,7 @@ def control_for(param: Param, state: State, entered: list[str], folded: bool) ->
         widget = "ticks" if declared.many else "pick" if few else "select"
     elif param.spelling.prose and not declared.many:
         widget = "prose"
-    return Control(param, widget, options, entered, folded)
+    return Control(param, widget, options, entered, folded, titles)
 
 
 def _small_range(param: Param) -> list[str]:
@@ -148,13 +153,14 @@ def _is_paired(param: Param) -> bool:
 
 
 def _is_ticked(param: Param) -> bool:
-    return bool(param.choices or _small_range(param) or is_picked(param))
+    return bool(param.choices or param.declared.among or _small_range(param) or is_picked(param))
 
 
 def values_of(params: Sequence[Param], entered: Entered) -> dict[str, Any]:
     """Unchecked, like the words of a line. A control that is left empty gives nothing."""
     return {
-        param.field: _value(param, texts)
+        # A file is taken as it is, so that its mistakes have their lines.
+        param.field: entered[param.field][0] if param.declared.upload else _value(param, texts)
         for param in params
         if any(texts := [text.strip() for text in entered.get(param.field, ())])
     }

@@ -13,7 +13,7 @@ from heatledger.web.forms.boxes import boxes_of
 from heatledger.web.forms.controls import Entered, declares_dice, is_boxed, words_of
 from heatledger.web.forms.plain import Form
 from heatledger.web.pages import render
-from heatledger.web.wording import in_page_terms
+from heatledger.web.wording import explained
 from ledger.errors import BadUsage, Refused
 from ledger.history.timeline import CORRECTIONS
 from ledger.kit.commands import Command, face_options
@@ -50,7 +50,7 @@ def forecast(campaign: Campaign, form: Form) -> Forecast:
         is_blank = not any(map(any, form.entered.values()))
         if form.complete and not (is_blank and isinstance(error, BadUsage)):
             wanted = {name.rstrip("_") for name in error.fields}
-            result.problem = in_page_terms("\n".join([error.cause, *error.ways_out]))
+            result.problem = explained(error)
             result.wanted = [p.field for p in form.params if p.field.rstrip("_") in wanted]
     return result
 

@@ -8,6 +8,7 @@ from inspect import getdoc
 from typing import Any
 
 from heatledger.app.language.offers import offers
+from heatledger.app.paths import takes_a_path
 from heatledger.web.forms.controls import (
     Control,
     Entered,
@@ -67,6 +68,11 @@ class Form:
     def hidden(self) -> Entered:
         """What was settled before the form opened."""
         return {}
+
+    @property
+    def file_field(self) -> str:
+        """The one that takes the name of an uploaded file."""
+        return next((param.field for param in self.params if takes_a_path(param)), "")
 
     @property
     def rolling(self) -> "Form":
@@ -143,7 +149,7 @@ class Form:
         """A game's own list is offered whole. Names and labels may be many, and can be typed."""
         found, given = {}, self.given
         for param in self.params:
-            if not (is_picked(param) or param.choices or is_boxed(param)):
+            if not (is_picked(param) or param.choices or param.declared.among or is_boxed(param)):
                 with suppress(Refused):
                     offered = offers(self.model, param, given, self.timeline)
                     most = None if param.declared.suggest else _SUGGESTIONS

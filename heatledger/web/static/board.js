@@ -9,6 +9,7 @@ const CARDS_AT_A_TIME = 9;
 const cards = document.getElementById("cards");
 const timeline = document.getElementById("timeline");
 const find = document.getElementById("find");
+const recover = document.getElementById("recover");
 
 let at = "";
 let drawnFor = "at=&find=&pins=";
@@ -36,9 +37,11 @@ export const refresh = latestOnly(async () => {
   } catch (error) {
     // Without an answer the server may only be waiting for another writer. Its next word asks again.
     drawnFor = "";
+    recover.hidden = error.response?.headers.get("Way-Out") !== "recover";
     return report("board", error.unanswered ? "" : error.message);
   }
   report("board", "");
+  recover.hidden = true;
   if (!fresh.text) return;
   drawnFor = wanted;
   const before = new Map(footers().map((footer) => [footer.dataset.actions, footer]));

@@ -7,6 +7,7 @@ import { complain, isWaiting, send } from "./outbox.js";
 import { request } from "./requests.js";
 import { closeSheet, inSheet, openSheet } from "./sheet.js";
 import "./spreadsheet.js";
+import "./upload.js";
 
 const LONG_WORK = 600_000;
 
@@ -26,6 +27,8 @@ async function press(button) {
   const { dataset } = button;
   if ("form" in dataset) return openForm({ words: dataset.form, entered: JSON.parse(dataset.entered) });
   if ("sheet" in dataset) return showSheet(dataset.sheet);
+  if ("post" in dataset) return openSheet((await request(dataset.post, {}, LONG_WORK)).text);
+  if ("download" in dataset) return download(dataset.download);
   if ("pin" in dataset) return togglePin(dataset.pin);
   if ("withdraw" in dataset) return withdraw(dataset.withdraw);
   if ("line" in dataset && !(inSheet(button) && isWaiting(button))) {
@@ -37,8 +40,8 @@ async function press(button) {
   if ("at" in dataset) return goTo(dataset.at);
 }
 
-async function download(form, button) {
-  const { response } = await request(`download?${new URLSearchParams(new FormData(form, button))}`, null, LONG_WORK);
+async function download(address) {
+  const { response } = await request(address, null, LONG_WORK);
   const [, name] = response.headers.get("Content-Disposition").match(/filename\*?=(?:utf-8''|")([^"]+)/);
   const link = document.createElement("a");
   link.download = decodeURIComponent(name);
@@ -66,6 +69,9 @@ document.getElementById("answer").addEventListener("edit", ({ detail: what }) =>
 document.addEventListener("submit", (event) => {
   const form = event.target;
   event.preventDefault();
-  if (form.matches("[data-download]")) download(form, event.submitter).catch(complain);
+  if (form.matches("[data-download]")) download(`download?${new URLSearchParams(new FormData(form, event.submitter))}`).catch(complain);
   if (form.matches("#search")) showSheet(`search?${new URLSearchParams(new FormData(form))}`).catch(complain);
 });
+
+const start = localStorage.getItem("start");
+if (start) Object.assign(document.getElementById("campaigns"), { href: start, hidden: false });

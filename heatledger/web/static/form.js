@@ -35,12 +35,13 @@ export async function openForm(what) {
 
   holdKeysWhile(form, () => pending);
   form.addEventListener("refused", update);
-  form.addEventListener("input", () => {
+  form.addEventListener("input", ({ target }) => {
+    if (target.type === "file") return;
     isSent = isWaiting(form);
     update();
   });
   form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.matches("textarea, select")) {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.matches(".prose textarea, select")) {
       event.preventDefault();
       form.requestSubmit();
     }
@@ -73,7 +74,7 @@ function enteredIn(form) {
 
 function describe(form) {
   const entered = enteredIn(form);
-  const parts = [...form.querySelectorAll("[data-field]")].flatMap((field) => {
+  const parts = [...form.querySelectorAll("[data-field]:not(.upload)")].flatMap((field) => {
     const text = entered[field.dataset.field].filter(Boolean).join(" ");
     const label = (field.querySelector("legend, label") ?? field).textContent.trim().toLowerCase();
     return text ? [text === "on" ? label : `${label} ${text}`] : [];
@@ -100,7 +101,7 @@ function followStart(form, old, fresh) {
 }
 
 function firstToFill(form, wanted) {
-  const shown = [...form.querySelectorAll(".field :is(input, select, textarea)")].filter((control) => control.checkVisibility());
+  const shown = [...form.querySelectorAll(".field [name]")].filter((control) => control.checkVisibility());
   const isText = (control) => control.matches("textarea, input:not([type])");
   return (
     shown.find((control) => !control.validity.valid) ??

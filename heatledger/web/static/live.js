@@ -43,9 +43,10 @@ const troubles = {};
 
 export function report(about, trouble) {
   const notice = document.getElementById("offline");
+  const words = notice.firstElementChild;
   troubles[about] = trouble;
   const text = troubles.connection || trouble || Object.values(troubles).find(Boolean) || "";
-  if (notice.textContent !== text) notice.textContent = text;
+  if (words.textContent !== text) words.textContent = text;
   notice.hidden = !text;
 }
 

@@ -21,7 +21,8 @@ export function abandonRequests() {
 export async function request(address, body, patience = PATIENCE) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), patience);
-  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const json = () => new Blob([JSON.stringify(body)], { type: "application/json" });
+  const post = body && { method: "POST", body: body instanceof Blob ? body : json() };
   let response, text;
   underWay.add(abort);
   try {

@@ -11,20 +11,20 @@ const news = document.getElementById("news");
 // Nobody scrolls a TV, so cards are cut short until they fit: the last first, and last of all those
 // in the spotlight. A phone, which has tabs, scrolls.
 function fit() {
-  const cards = [...table.querySelectorAll(".card")].reverse();
-  const [lit, others] = [true, false].map((wanted) => cards.filter((card) => card.matches(".lit") === wanted));
   const overflows = () => table.scrollHeight > table.clientHeight;
-  for (const card of cards) card.classList.remove("brief", "least");
+  const cut = (selector, how) => {
+    for (const card of [...table.querySelectorAll(selector)].reverse()) if (overflows()) card.classList.add(how);
+  };
+  for (const card of table.querySelectorAll(".card")) card.classList.remove("brief", "least");
   inFull.hidden = true;
   if (document.querySelector(".tabs").checkVisibility() || !overflows()) return;
   inFull.hidden = false;
   if (inFull.control.checked) return;
-  const cut = (some, how) => some.forEach((card) => overflows() && card.classList.add(how));
-  const litCards = lit.filter((card) => !card.matches(".across"));
-  cut(others, "brief");
-  cut(litCards, "brief");
-  cut(others, "least");
-  cut(litCards, "least");
+  cut(".across:not(.lit)", "brief");
+  for (const how of ["brief", "least"]) {
+    cut("article:not(.lit)", how);
+    cut("article.lit", how);
+  }
 }
 
 // An entry that arrives out of sight is announced until it has been seen.

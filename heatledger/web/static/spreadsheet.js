@@ -1,28 +1,15 @@
-// The form that adds the rows of a spreadsheet. A chosen file goes into its text box.
+// The form that adds the rows of a spreadsheet.
 
 import { isWaiting, send } from "./outbox.js";
 import { sayInSheet } from "./sheet.js";
+import { LARGEST } from "./upload.js";
 
-// The server takes no larger request.
-const LARGEST = 2 ** 20;
-const TOO_LARGE = "That is more than 1 MiB.\nSplit it, or use `play` in a terminal.";
-
-async function load(file, box) {
-  box.value = "";
-  if (file.size > LARGEST) return sayInSheet(TOO_LARGE);
-  try {
-    box.value = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
-    sayInSheet("");
-  } catch {
-    sayInSheet(`${file.name} cannot be read as UTF-8 text.\nSave it as UTF-8 CSV, or paste its cells.`);
-  }
-}
+const TOO_LARGE = "That is more than 1 MiB.\nSplit it.";
 
 document.addEventListener("change", ({ target }) => {
   if (!target.form?.matches("[data-spreadsheet]")) return;
-  const { each, sheet } = target.form.elements;
+  const { each } = target.form.elements;
   if (target === each) document.getElementById("rows-columns").textContent = each.selectedOptions[0].dataset.columns ?? "";
-  if (target.files?.length) load(target.files[0], sheet);
 });
 
 document.addEventListener("submit", ({ target: form }) => {

@@ -2,6 +2,7 @@
 
 from ledger.core.commands.adjusting import Adjust
 from ledger.core.commands.editing import Edit
+from ledger.core.commands.games import SetGames
 from ledger.core.commands.house_rules import ListRules, SetRule
 from ledger.core.commands.narration import Note, Scene
 from ledger.core.commands.secrets import Hide, Reveal
@@ -22,6 +23,7 @@ __all__ = [
     "Reveal",
     "Salt",
     "Scene",
+    "SetGames",
     "SetRule",
     "StartSession",
     "Wait",

@@ -7,6 +7,7 @@ GAME = Game(
     title="The Chrome Market",
     package=__name__,
     verbs=("chrome",),
+    optional=True,
     things=(Hacker, System),
     house_rules=(
         HouseRule(

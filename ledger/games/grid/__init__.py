@@ -7,6 +7,7 @@ GAME = Game(
     title="The Grid",
     package=__name__,
     verbs=("grid",),
+    optional=True,
     things=(Runner, Device, Script),
     house_rules=(
         HouseRule(

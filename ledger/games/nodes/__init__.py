@@ -7,6 +7,7 @@ GAME = Game(
     title="Node hacking",
     package=__name__,
     verbs=("nodes",),
+    optional=True,
     things=(Runner, Program),
     house_rules=(
         HouseRule(

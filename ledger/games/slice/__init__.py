@@ -7,6 +7,7 @@ GAME = Game(
     title="Savage Worlds slicing",
     package=__name__,
     verbs=("slice",),
+    optional=True,
     things=(Slicer, Host),
     house_rules=(
         HouseRule(

@@ -4,8 +4,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.heatledger.web.firefox import Firefox
 from tests.heatledger.web.gm import GM
-from tests.heatledger.web.served import Served
+from tests.heatledger.web.served import Served, ServedFolder
 
 # Generous, because nothing here is a test of speed.
 PATIENCE = 30_000
@@ -19,6 +20,15 @@ def served(campaign, tmp_path):
 
 
 @pytest.fixture
+def folder(tmp_path):
+    """An empty one, with its start page."""
+    (tmp_path / "games").mkdir()
+    server = ServedFolder(tmp_path / "games")
+    yield server
+    server.stop()
+
+
+@pytest.fixture
 def nyx(table):
     table.play("""
         grid device Slate --firewall d4 --ram 4
@@ -27,12 +37,23 @@ def nyx(table):
     """)
 
 
+def program(*names):
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    wanted = os.environ.get("HEATLEDGER_TEST_EVERYTHING") == "1"
+    return (pytest.fail if wanted else pytest.skip)(f"{names[0]} is not on PATH.")
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    with Firefox.started(program("firefox-esr", "firefox"), tmp_path / "firefox") as started:
+        yield started
+        assert not started.faults
+
+
 @pytest.fixture(scope="package")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        wanted = os.environ.get("HEATLEDGER_TEST_EVERYTHING") == "1"
-        (pytest.fail if wanted else pytest.skip)("Chromium is not on PATH.")
+    chromium = program("chromium", "chromium-browser")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])

@@ -2,50 +2,75 @@
 
 import re
 import socket
+import subprocess
+import sysconfig
 import threading
 import time
+from contextlib import ExitStack
 from html import unescape
+from pathlib import Path
 
 import httpx
 from websockets.sync.client import connect
 
 from heatledger import Campaign
 from heatledger.web.access import LOOPBACK, Access
+from heatledger.web.app import create_app
+from heatledger.web.folder import Folder
+from heatledger.web.hosting import Host
 from heatledger.web.links import Links
 from heatledger.web.server import server_for
 from ledger.built_in import BUILT_IN
 
 
-class Served:
-    def __init__(self, path, registry=BUILT_IN):
-        self.path, self.port, self._registry = path, 0, registry
-        self.start()
+class _Server:
+    port = 0
 
     def start(self):
         listening = socket.create_server((LOOPBACK, self.port))
         listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        self.port = listening.getsockname()[1]
-        self._campaign = Campaign(self.path, self._registry)
-        self.access = Access(self.port, Links(self._campaign, self.port))
-        self._server = server_for(self._campaign, self.access)
+        self.port, self._open = listening.getsockname()[1], ExitStack()
+        self.origin = f"http://{LOOPBACK}:{self.port}"
+        self.stranger = self._client(self.origin)
+        self._server = server_for(self._app())
         self._thread = threading.Thread(target=self._server.run, args=([listening],))
         self._thread.start()
-        self.origin = f"http://{LOOPBACK}:{self.port}"
-        self.stranger = httpx.Client(base_url=self.origin, trust_env=False, verify=False)
-        self.gm = httpx.Client(
-            base_url=self.access.gm_link,
-            headers={"Origin": self.origin},
-            trust_env=False,
-            verify=False,
-            timeout=60,
-        )
 
     def stop(self):
-        self.gm.close()
-        self.stranger.close()
-        self._server.should_exit = True
-        self._thread.join()
-        self._campaign.close()
+        with self._open:
+            self._server.should_exit = True
+            self._thread.join()
+
+    def _client(self, link, **headers):
+        options = {"trust_env": False, "verify": False, "timeout": 60}
+        return self._open.enter_context(httpx.Client(base_url=link, headers=headers, **options))
+
+
+class ServedFolder(_Server):
+    def __init__(self, path):
+        self.path = path
+        self.start()
+
+    def _app(self):
+        access = Access(self.port, Links.of_folder(self.path, self.port))
+        self.link = access.start_link
+        self.gm = self._client(self.link, Origin=self.origin)
+        return Host(Folder(self.path), access)
+
+    def files(self):
+        return sorted(file.name for file in self.path.iterdir())
+
+
+class Served(_Server):
+    def __init__(self, path, registry=BUILT_IN):
+        self.path, self._registry = path, registry
+        self.start()
+
+    def _app(self):
+        campaign = self._open.enter_context(Campaign(self.path, self._registry))
+        self.access = Access(self.port, Links.of_campaign(campaign, self.port))
+        self.gm = self._client(self.access.gm_link, Origin=self.origin)
+        return create_app(campaign, self.access)
 
     def live(self, path, origin=None):
         """The socket over which the page at that path is pushed to."""
@@ -71,3 +96,9 @@ class Served:
                 return response
             time.sleep(0.05)
         raise AssertionError(f"The players' screen never showed {showing!r}.")
+
+
+def serve(folder, *options):
+    program = Path(sysconfig.get_path("scripts"), "heatledger")
+    words = [program, "serve", "--port", "0", *options]
+    return subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8")

@@ -3,8 +3,6 @@ import json
 import mimetypes
 import signal
 import socket
-import subprocess
-import sysconfig
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -19,7 +17,7 @@ from heatledger.web.console import Console
 from heatledger.web.links import Links
 from heatledger.web.pushing import Pusher
 from heatledger.web.server import address_to_share
-from tests.heatledger.web.served import Served
+from tests.heatledger.web.served import Served, serve
 
 
 def console_routes(served, campaign):
@@ -93,25 +91,25 @@ def test_nothing_is_pushed_without_a_link_or_to_a_foreign_page(served):
 
 
 def test_links_last_until_they_are_withdrawn_and_only_their_owner_can_read_them(campaign):
-    first = dict(Links(campaign, 8420).tokens)
-    assert Links(campaign, 8420).tokens == first
-    assert not {*Links(campaign, 8421).tokens.values()} & {*first.values()}
-    Links(campaign, 8420).renew("players")
-    later = Links(campaign, 8420).tokens
+    first = dict(Links.of_campaign(campaign, 8420).tokens)
+    assert Links.of_campaign(campaign, 8420).tokens == first
+    assert not {*Links.of_campaign(campaign, 8421).tokens.values()} & {*first.values()}
+    Links.of_campaign(campaign, 8420).renew("players")
+    later = Links.of_campaign(campaign, 8420).tokens
     assert later["gm"] == first["gm"] and later["players"] != first["players"]
     assert {file.stat().st_mode & 0o777 for file in state_folder().glob("links/*/*")} == {0o600}
 
 
 def test_the_gms_link_cannot_be_worked_out_from_a_copy(campaign, monkeypatch, tmp_path):
-    here = Links(campaign, 8420).tokens
+    here = Links.of_campaign(campaign, 8420).tokens
     monkeypatch.setenv("HEATLEDGER_STATE", str(tmp_path / "elsewhere"))
-    there = Links(campaign, 8420).tokens
+    there = Links.of_campaign(campaign, 8420).tokens
     assert here["gm"] != there["gm"] and here["players"] == there["players"]
 
 
 def test_a_withdrawal_that_cannot_be_kept_says_so(campaign):
     (state_folder() / "links").write_text("in the way")
-    links = Links(campaign, 8420)
+    links = Links.of_campaign(campaign, 8420)
     with pytest.raises(StorageError, match="not withdrawn"):
         links.renew("gm")
 
@@ -173,18 +171,13 @@ def test_sharing_picks_a_private_address_and_never_a_public_one(route, default):
         address_to_share("0.0.0.0", ["127.0.0.1"])
 
 
-def _serve(folder, *options):
-    program = Path(sysconfig.get_path("scripts"), "heatledger")
-    words = [program, "serve", "--port", "0", *options]
-    return subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8")
-
-
 def test_serve_prints_its_links_and_stops_on_ctrl_c(campaign, tmp_path):
-    with _serve(tmp_path, "--json") as server:
+    with serve(tmp_path, "--json") as server:
         try:
             links = json.loads(server.stdout.readline())
             assert all(link.startswith("http://127.0.0.1:") for link in links.values())
             assert "GM console" in httpx.get(links["console"], trust_env=False, timeout=60).text
+            assert "test.campaign" in httpx.get(links["start"], trust_env=False).text
             assert "GM console" not in httpx.get(links["players"], trust_env=False).text
         finally:
             server.send_signal(signal.SIGINT)
@@ -192,7 +185,7 @@ def test_serve_prints_its_links_and_stops_on_ctrl_c(campaign, tmp_path):
 
 
 def test_sharing_prints_a_qr_code(campaign, tmp_path):
-    with _serve(tmp_path, "--share", "--address", "127.0.0.1", "--new-links") as server:
+    with serve(tmp_path, "--share", "--address", "127.0.0.1", "--new-links") as server:
         try:
             lines = [server.stdout.readline() for _ in range(12)]
         finally:

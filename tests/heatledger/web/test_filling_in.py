@@ -55,8 +55,9 @@ def test_an_attack_keeps_its_settings_for_its_target_and_a_script_goes_on_the_de
     assert latest(campaign) == "grid intrude Nyx Door --aggression 1 --hardline"
     gm.act("Spike", "Load")
     assert latest(campaign) == "grid load Slate Spike"
+    campaign.batch(["grid device Spare --ram 2", "grid device Lamp"])
     gm.press("Equip", card(gm.page, "Nyx"))
-    expect(gm.sheet.get_by_label("Device")).to_have_value("Slate")
+    expect(gm.sheet.get_by_label("Device")).to_have_value("Spare")
 
 
 def test_a_form_that_replaces_values_begins_with_them(console, table, campaign):

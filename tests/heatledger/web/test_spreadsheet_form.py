@@ -14,7 +14,7 @@ def test_a_file_or_pasted_cells_are_added(console, campaign):
     for encoding, said in (("cp1252", "cannot be read as UTF-8"), ("utf-8-sig", "")):
         content = "Name;Dex\r\nSeñor <b>Bo;3\r\nKira;x\r\n".encode(encoding)
         file = {"name": "crew.csv", "mimeType": "text/csv", "buffer": content}
-        gm.sheet.get_by_label("CSV file").set_input_files(file)
+        gm.sheet.get_by_label("Choose a file").set_input_files(file)
         expect(gm.sheet.locator("form .problem")).to_contain_text(said)
     expect(gm.sheet.get_by_label("Cells")).to_have_value("Name;Dex\nSeñor <b>Bo;3\nKira;x\n")
     gm.press("Record", gm.sheet)

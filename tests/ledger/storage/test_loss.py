@@ -18,9 +18,6 @@ from heatledger import (
     Verify,
     import_archive,
 )
-from heatledger.web.access import Access
-from heatledger.web.app import create_app
-from heatledger.web.links import Links
 from ledger.storage.backups.copying import fill
 from ledger.writing.fair_dice import commitment_to, derive
 from tests.support.forging import read_entries
@@ -323,12 +320,6 @@ def test_the_players_see_nothing_that_a_lost_entry_may_have_hidden(path, players
     with pytest.raises(StorageError, match="has lost entries 3 to 5"):
         do(path, players)
     assert "session 1" in str(do(path, gm)).lower()
-
-
-def test_no_players_screen_starts_on_a_copy_that_has_lost_entries(path):
-    fall_back(path)
-    with Campaign.open(path) as campaign, pytest.raises(StorageError, match="has lost entries"):
-        create_app(campaign, Access(8420, Links(campaign, 8420)))
 
 
 def test_entries_that_an_open_campaign_never_read_are_missed_too(path):

@@ -19,14 +19,17 @@ def _decks(state: State, given: Mapping[str, Any]) -> list[Device]:
     return [deck for r in state.all(Runner) if not r.retired and (deck := r.own_deck(state))]
 
 
-def _own_deck(state: State, given: Mapping[str, Any]) -> list[Device]:
-    runner = state.named(given.get("runner", ""))
-    deck = runner.own_deck(state) if isinstance(runner, Runner) else None
-    return [deck] if deck else []
+def _spare_decks(state: State, given: Mapping[str, Any]) -> list[Device]:
+    """For a named runner: devices that can hold a Script, and are nobody's deck."""
+    if "runner" not in given:
+        return []
+    taken = {deck.id for deck in _decks(state, given)}
+    spare = (each for each in state.all(Device) if not each.retired and each.id not in taken)
+    return [device for device in spare if device.ram and device.type == "device"]
 
 
 LikelyDeck = Annotated[Ref, Arg("The device, network or host.", names=Device, likely=_decks)]
-NewDeck = Annotated[Ref, Arg("The new deck.", names=Device, likely=_own_deck)]
+NewDeck = Annotated[Ref, Arg("The new deck.", names=Device, likely=_spare_decks)]
 
 _Gear = tuple[int, int | None]
 
