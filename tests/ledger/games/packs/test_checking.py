@@ -206,3 +206,45 @@ def test_the_published_schema_takes_what_we_take(campaign):
         jsonschema.validate(tomllib.loads(text), schema())
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(tomllib.loads(CAPER.replace("gauge", "guage")), schema())
+
+
+SHARED = """
+    [tables.loot]
+    roll = "d2"
+    rows = { "1-2" = "Coins." }
+    [functions.hurt]
+    takes = ["foe", "prize"]
+    steps = "if foe:\\n  foe.hp -= 1\\nif prize:\\n  table(prize)"
+"""
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        'w = ""\nif who.hp:\n  w = "calm"\nif w:\n  who.mood = w',
+        'w = "calm" if who.hp else "same"\nif w != "same" and who.mood != w:\n  who.mood = w',
+        'r = "d6" if who.hp else ""\nif r:\n  roll(r)',
+        'hurt(None, "loot")\nhurt(who, "")',
+        'for pair in [["hp", "Health"], ["big", "Size"]]:\n  say(f"{pair[1]} {who[pair[0]]}")',
+        "a = None\nb = None\nfor n in [1, 2, 3]:\n  if a:\n    a.hp = n\n  a = b\n  b = who",
+    ],
+)
+def test_steps_that_play_raise_no_alarm(table, steps):
+    add(table.campaign, with_steps(steps, SHARED))
+    assert "A's go." in table.play("t unit A\nt go A")
+
+
+@pytest.mark.parametrize(
+    ("steps", "cause"),
+    [
+        ('w = ""\nif who.hp:\n  w = "clam"\nif w:\n  who.mood = w', "cannot be 'clam'"),
+        ('who.mood = ""', "cannot be ''"),
+        ('say(who.mood in ["calm", "cross"])', "never 'cross'"),
+        ('hurt(who, "lot")', "no table 'lot'"),
+        ("say(len(who.hp))", "A list belongs here"),
+        ('say(sum(things("unit")))', "A number belongs here"),
+        ("dice(1, 6, 2)", "A thing belongs here"),
+    ],
+)
+def test_their_near_misses_do(steps, cause):
+    assert cause in " ".join(mistakes(with_steps(steps, SHARED)))
