@@ -122,7 +122,7 @@ def _front_matter(properties: Mapping[str, Property]) -> str:
 
 
 def _thing(card: Card, appearances: list[str]) -> Iterator[Block]:
-    flags = [word for word, on in (("hidden", card.hidden), ("retired", card.retired)) if on]
+    flags = card.flags
     yield Heading(1, card.name)
     noun = ", ".join([card.noun, *flags])
     yield Paragraph([[Text(f"{noun}: {card.description}" if card.description else noun, "aside")]])

@@ -271,6 +271,11 @@ class Card(_Value, frozen=True):
     description: str = ""
     fields: dict[str, Value | dict[str, Value]] = {}
     """A relation's values are listed by the other thing's name."""
+    backstage: bool = False
+
+    @property
+    def flags(self) -> list[str]:
+        return [word for word in ("hidden", "backstage", "retired") if getattr(self, word)]
 
     def values(self) -> str:
         return values_in(self.lines)

@@ -29,6 +29,7 @@ from projections.values import (
     Span,
     Status,
 )
+from projections.visibility.things import Visibility
 
 __all__ = ["LogVersion", "View"]
 R = TypeVar("R")
@@ -41,7 +42,7 @@ class View:
     def __init__(self, timeline: Timeline, audience: Audience) -> None:
         self._timeline, self._projection = timeline, Projection(timeline, audience)
         self._visibility = self._projection.visibility
-        self._card = Cards(self._visibility).of
+        self._card = Cards().of
         self.audience, self.players = audience, self._visibility.players
         self.registry, self.last = timeline.registry, timeline.last
 
@@ -144,14 +145,14 @@ class View:
         self, name: str | None = None, after: int | None = None, depth: Depth = "all"
     ) -> Status:
         """Of everything in play, game by game, or of one thing."""
-        state = self._state(after)
+        state, then = self._moment(after)
         things: Iterable[Thing] = (
             [self._visibility.find(name, Thing)]
             if name is not None
             else (t for kind in state.registry.things.values() for t in state.all(kind))
         )
         shown = (t for t in things if name is not None or (t.id != CAMPAIGN and not t.retired))
-        campaign, cards = state.campaign, self._cards(shown, state, depth)
+        campaign, cards = state.campaign, self._cards(shown, state, then, depth)
         session = campaign.session, campaign.in_session
         return Status(self.title, self.clock(campaign.elapsed), campaign.elapsed, *session, cards)
 
@@ -160,22 +161,25 @@ class View:
 
     def cards(self, after: int | None = None, depth: Depth = "all") -> list[Card]:
         """Of all there ever was, oldest first. The first is the campaign's own."""
-        state = self._state(after)
-        return self._cards(state.things.values(), state, depth)
+        state, then = self._moment(after)
+        return self._cards(state.things.values(), state, then, depth)
 
-    def _cards(self, things: Iterable[Thing], state: State, depth: Depth) -> list[Card]:
-        seen = (t for t in things if self._visibility.sees(t.id) and not isinstance(t, Extension))
-        return [self._card(thing, state, depth) for thing in seen]
+    def _cards(
+        self, things: Iterable[Thing], state: State, then: Visibility, depth: Depth
+    ) -> list[Card]:
+        seen = (t for t in things if then.sees(t.id) and not isinstance(t, Extension))
+        return [self._card(thing, state, then, depth) for thing in seen]
 
-    def _state(self, after: int | None) -> State:
+    def _moment(self, after: int | None) -> tuple[State, Visibility]:
         if after is None or after == self.last:
-            return self._visibility.state
-        return self._visibility.as_shown(self._projection.cursor.look(after))
+            return self._visibility.state, self._visibility
+        state = self._projection.cursor.look(after)
+        return self._visibility.as_shown(state), self._visibility.at(state)
 
     def on_a_run(self, after: int) -> set[str]:
         """For headings alone: a run may have begun in secret."""
-        things = self._state(after).things.values()
-        return {t.name for t in things if t.is_on_a_run() and self._visibility.sees(t.id)}
+        state, then = self._moment(after)
+        return {t.name for t in state.things.values() if t.is_on_a_run() and then.sees(t.id)}
 
     def value(self, name: str, field: str, other: str | None = None) -> Value:
         thing, known, related = address_of(self._visibility, name, field, other)
@@ -187,7 +191,8 @@ class View:
         version = self._timeline.versions(number)[-1]
         state = self._visibility.as_shown(self._projection.cursor.before(version))
         rules = {key: state.rule(key) for key in self.registry.house_rules}
-        return self._cards(state.all(Thing)[1:], state, "all"), rules
+        then = self._visibility.at(state).during(version.step.events, state)
+        return self._cards(state.all(Thing)[1:], state, then, "all"), rules
 
     def look(self, question: Callable[[Sight], R]) -> R:
         """A game's own question about this moment."""

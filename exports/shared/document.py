@@ -71,7 +71,7 @@ def card_item(thing: Card) -> Item:
 
 
 def noun_of(thing: Card) -> str:
-    return f"{thing.noun}, hidden" if thing.hidden else thing.noun
+    return ", ".join([thing.noun, *(flag for flag in thing.flags if flag != "retired")])
 
 
 class CardMemory(dict[str, tuple[Card, R]]):

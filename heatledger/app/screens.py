@@ -23,7 +23,7 @@ def status_screen(status: Status) -> Iterator[Piece]:
 
 
 def _card(card: Card) -> Iterator[Piece]:
-    flags = [word for word, on in (("hidden", card.hidden), ("retired", card.retired)) if on]
+    flags = card.flags
     yield f"\n  {card.name}", "bold"
     yield "".join(f" [{flag}]" for flag in flags), "magenta"
     yield f"  {card.noun}" + (f": {card.description}" if card.description else ""), "dim"

@@ -162,6 +162,7 @@ class Noted(Event, tag="note.written"):
     text: str
 
     shows = ()
+    tells_settings = False
 
     def tell(self, say: Wording) -> str:
         return self.text
@@ -216,6 +217,8 @@ class Adjusted(Event, tag="field.adjusted"):
     to: Reading
     reason: str
 
+    tells_settings = False
+
     def gives_away(self) -> Sequence[str]:
         return (self.field,)
 
@@ -244,6 +247,7 @@ class Renamed(Event, tag="thing.renamed"):
 class Retired(Event, tag="thing.retired"):
     shows = ()
     in_story = "setup"
+    tells_settings = False
 
     def apply(self, state: State) -> None:
         state.things[self.thing].retired = True
@@ -255,6 +259,7 @@ class Retired(Event, tag="thing.retired"):
 class Restored(Event, tag="thing.restored"):
     shows = ()
     in_story = "setup"
+    tells_settings = False
 
     def apply(self, state: State) -> None:
         state.things[self.thing].retired = False
@@ -267,6 +272,7 @@ class Restored(Event, tag="thing.restored"):
 class VisibilitySet(Event, tag="thing.visibility_set"):
     field: str | None = None
     hidden: bool
+    past: bool = True  # False: a revealed thing's time out of the players' sight stays unseen
 
     shows = ()
     in_story = "setup"
@@ -275,6 +281,8 @@ class VisibilitySet(Event, tag="thing.visibility_set"):
         thing: Thing = state.things[self.thing]
         if self.field is None:
             thing.hidden = self.hidden
+            if not self.hidden:
+                thing.backstage, thing.unseen_past = False, not self.past
         else:
             others = [field for field in thing.hidden_fields if field != self.field]
             thing.hidden_fields = [*others, self.field] if self.hidden else others
@@ -282,6 +290,9 @@ class VisibilitySet(Event, tag="thing.visibility_set"):
     def tell(self, say: Wording) -> str:
         what = say.name(self.thing) + (f"'s {self.field}" if self.field else "")
         return f"{what} is {'hidden from' if self.hidden else 'revealed to'} the players."
+
+    def mark(self) -> str | None:
+        return f"past {self.thing}" if self.past and not (self.hidden or self.field) else None
 
 
 class EntryHidden(Event, tag="entry.hidden"):

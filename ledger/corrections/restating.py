@@ -13,7 +13,7 @@ from ledger.corrections.trial import Trial, apply_all, attributes_of, ruled, sam
 from ledger.entries.entry import Step
 from ledger.errors import BadUsage, Refused
 from ledger.history.timeline import Timeline
-from ledger.kit.commands import Command
+from ledger.kit.commands import Command, Create
 from ledger.kit.common_events import Added, Extended
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
@@ -75,6 +75,8 @@ class Restater:
         added = (event.hidden for event in step.events[:1] if isinstance(event, Added))
         if command.secret != (secret := next(added, step.secret)):
             command = command.model_copy(update={"secret": secret})
+        if secret and isinstance(command, Create):
+            command = command.model_copy(update={"public": False})
         try:
             return command.with_faces(faces_of(step.dice))
         except (Refused, BadUsage):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from ledger.corrections.faces import KeptDice, NeedsDie, faces_of, never_rolled, with_typed_faces
 from ledger.corrections.older import OlderSteps, still_fits
@@ -21,6 +22,7 @@ from ledger.progress import report
 from ledger.writing.deciding import Watch, as_step, command_of, decide, model_of
 
 _STEPS_BETWEEN_COMPARISONS = 256
+_IN_OWN_WORDS = ("note", "adjust", "rename")
 
 
 def standing_step(past: Timeline, ref: str | int) -> Step:
@@ -149,7 +151,9 @@ class Rewrite:
         try:
             if not (step in self._older and self._keep_recorded(step, supplied)):
                 revision, unused = self._again(step, self.state, supplied)
-                if revision.arguments != step.arguments or not self._agree(revision, step):
+                is_as_typed = revision.arguments == step.arguments
+                is_as_typed &= step.secret or not revision.secret
+                if not (is_as_typed and self._agree(revision, step)):
                     self.record(revision, step, unused)
         except NeedsDie as need:
             name, _, place = need.args[0].partition(" ")
@@ -177,8 +181,18 @@ class Rewrite:
         command = with_typed_faces(command, supplied) if supplied else command.with_faces({})
         if state is self.state:
             command = command.with_names(self._new_name, state.registry)
+            if step.command in _IN_OWN_WORDS and self._was_preparation(step):
+                step = replace(step, inherited=True)
         dice = KeptDice(step.dice, never_rolled)
         return self._attempt(command, step, dice, "redecided", state, watch), dice.unused
+
+    def _was_preparation(self, step: Step) -> bool:
+        """It was written about a backstage thing, which the correction brings on before it."""
+        things = ((self._old.things.get(id), self.state.things.get(id)) for id in step.about)
+        return any(
+            old and new and old.backstage and new.unseen_past and not new.is_unknown
+            for old, new in things
+        )
 
     def _keep_recorded(self, step: Step, supplied: Sequence[str]) -> bool:
         """Where today's rules give the same on both states, the correction does not touch the

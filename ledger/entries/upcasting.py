@@ -21,7 +21,7 @@ class Upcast(NamedTuple):
     """The last one that stored the old shape."""
     key: Literal["command", "type", "kind"]
     name: str
-    """The old words of a command, type of an event, or kind of a thing."""
+    """The old words of a command, type of an event, or kind of a thing. Empty: any."""
     change: Callable[[Json], object]
     """Changes in place the step with that command, or the event of that type or kind."""
     clue: bytes = b""
@@ -41,9 +41,33 @@ def _sides_of_d66(roll: Json) -> None:
         part["expression"] = re.sub(r"(?i)(d\s*)(666?)(?![0-9])", r"\g<1>0\2", part["expression"])
 
 
+def _public_at_once(step: Json) -> None:
+    """A thing that was added outside a session did not go backstage."""
+    added = [e for e in step["events"][:1] if e["type"] == "thing.added" and not e.get("hidden")]
+    if added and not step.get("session"):
+        step["arguments"]["public"] = True
+
+
+def _with_its_past(step: Json) -> None:
+    """`reveal NAME` opened all that the thing ever did."""
+    if step["arguments"].keys().isdisjoint({"field", "entry"}):
+        step["arguments"]["past"] = True
+
+
+def _flags_in_line(retcon: Json) -> None:
+    """Its line is stored as it was typed, and needs the flag that its revision has been given."""
+    written, arguments = retcon["revisions"][0]["arguments"], retcon["arguments"]
+    for flag in written.keys() & {"public", "past"}:
+        for line in arguments.keys() & {"with_", "insert_before"}:
+            arguments[line] = f"{arguments[line].removesuffix(f' --{flag}')} --{flag}"
+
+
 UPCASTS: list[Upcast] = [
     Upcast(1, "kind", "campaign", _unpad_years),
     Upcast(1, "command", "roll", _sides_of_d66, clue=b'faces",66'),
+    Upcast(1, "command", "", _public_at_once, clue=b"thing.added"),
+    Upcast(1, "command", "reveal", _with_its_past, clue=b"thing.visibility_set"),
+    Upcast(1, "command", "retcon", _flags_in_line, clue=b"thing.added"),
 ]
 """Oldest first. Each sees what those before it have made."""
 
@@ -63,7 +87,7 @@ def upcast(body: bytes) -> bytes:
         for each in UPCASTS:
             if entry["format"] <= each.format:
                 for part in _parts(entry):
-                    if part.get(each.key) == each.name:
+                    if each.key in part and each.name in ("", part[each.key]):
                         each.change(part)
     except (MsgspecError, LookupError, TypeError, ValueError, AttributeError):
         return body

@@ -28,7 +28,7 @@ LAYOUT = 2
 BLOCK_ENTRIES = 512
 BLOCK_BYTES = 512 * 1024
 
-_MARKED = {"undo", "redo", "retcon", "reroll", "dispute open", "dispute settle"}
+_MARKED = {"undo", "redo", "reveal", "retcon", "reroll", "dispute open", "dispute settle"}
 
 
 class StaleCache(Exception):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Protocol, Self
 
 from pydantic_core import to_jsonable_python
 
-from ledger.errors import Refused
+from ledger.errors import BadUsage, Refused
 from ledger.kit.common_events import Added, Edited
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
@@ -20,6 +20,8 @@ from ledger.kit.wording import fold
 
 ENVELOPE = {"label", "note", "secret"}
 """Options of every command. The entry keeps them apart from the command's own."""
+NOT_EDITED = {"name", "public", *ENVELOPE}
+"""What a creating command takes and `edit` does not."""
 
 
 class Surroundings(Protocol):
@@ -39,6 +41,8 @@ class Surroundings(Protocol):
 class Command(Request):
     version: ClassVar[int] = 1
     """The rules version since which it is decided as it is today. See docs/format.md."""
+    is_action: ClassVar[bool] = False
+    """It is play, and not set-up: backstage things that it names come on."""
     renews_seed: ClassVar[bool] = False
     """An open session's seed is revealed, and a new one takes its place."""
     deals_cards: ClassVar[bool] = False
@@ -138,15 +142,28 @@ class Create(Command):
     creates: ClassVar[type[Thing]]
 
     name: Annotated[Name, Arg("What to call it.")]
+    public: Annotated[bool, Opt("Show it to the players at once, even outside a session.")] = False
+
+    def prepared(self, surroundings: Surroundings) -> Self:
+        if self.public and self.secret:
+            raise BadUsage(
+                "A thing is either --public or --secret.\nLeave one out.",
+                fields=["public", "secret"],
+            )
+        return self
+
+    def goes_backstage(self, decision: Decision) -> bool:
+        return not (self.public or decision.state.campaign.in_session)
 
     def attributes(self, decision: Decision, old: Any | None) -> dict[str, Any]:
         """Check the options and turn them into the thing's attributes. `old` is set by `edit`."""
-        return self.model_dump(exclude={"name", *ENVELOPE})
+        return self.model_dump(exclude=NOT_EDITED)
 
     @classmethod
     def options_of(cls, thing: Any, state: State) -> dict[str, Any]:
         """The options that would create the thing as it is now."""
-        return {name: getattr(thing, name) for name in cls.model_fields.keys() - ENVELOPE}
+        names = ["name", *cls.model_fields.keys() - NOT_EDITED]
+        return {name: getattr(thing, name) for name in names}
 
     @classmethod
     def options_shown(cls, thing: Any, state: State) -> dict[str, Any]:
@@ -167,11 +184,13 @@ class Create(Command):
         # A secret correction hides what it adds, unless the players know that thing already.
         added = (old for old in decision.replaces if isinstance(old, Added) and not old.hidden)
         is_known = any(fold(old.name) == fold(self.name) for old in added)
+        hidden = self.secret or (decision.secret and not is_known)
         yield Added(
             thing=decision.number,
             kind=self.creates.kind,
             name=self.name,
-            hidden=self.secret or (decision.secret and not is_known),
+            hidden=hidden,
+            backstage=not hidden and self.goes_backstage(decision),
             attributes=to_jsonable_python(self.attributes(decision, None)),
         )
 

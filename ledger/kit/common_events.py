@@ -24,12 +24,15 @@ class Defined(Event):
 class Added(Defined, tag="thing.added"):
     name: str
     hidden: bool = False
+    backstage: bool = False
 
     resets = EVERY_FIELD
 
     def apply(self, state: State) -> None:
         identity = {"id": self.thing, "name": self.name, "hidden": self.hidden}
-        state.put(state.base.kind(self.kind).build(identity | self.attributes))
+        thing = state.base.kind(self.kind).build(identity | self.attributes)
+        thing.backstage = self.backstage
+        state.put(thing)
 
     def tell(self, say: Wording) -> str:
         noun, description = say.registry.kind(self.kind).thing.noun, self._description(say)
@@ -46,6 +49,21 @@ class Edited(Defined, tag="thing.edited"):
     def tell(self, say: Wording) -> str:
         name, description = say.name(self.thing), self._description(say)
         return sentence(f"{name} is now: {description}") if description else f"{name} is edited."
+
+
+class CameOn(Event, tag="thing.came_on"):
+    """Players know of the thing from the beginning of this step. The step's own words name it."""
+
+    shows = ()
+    in_story = "detail"
+    tells_settings = False
+
+    def apply(self, state: State) -> None:
+        thing: Thing = state.things[self.thing]
+        thing.backstage, thing.unseen_past = False, True
+
+    def tell(self, say: Wording) -> str:
+        return ""
 
 
 class Extended(Event):

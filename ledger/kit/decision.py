@@ -30,6 +30,9 @@ class Decision:
         self.secret = secret
         self.provable = True  # False keeps its dice off the session's seed
         self.knows_secret = False  # the rule that is rolling placed dice has read something hidden
+        self.is_action = False
+        self.coming_on: set[int] = set()
+        self._actor: Thing | None = None
         self.effort = 0  # steps spent on rules that a user wrote
         self._session_before = state.campaign.session if state.campaign.in_session else 0
         self.about: set[int] = set()
@@ -53,9 +56,25 @@ class Decision:
         if thing.retired and not retired_too:
             raise Refused(f"{thing.name} is retired.\n`restore` brings it back into play.", thing)
         self.about.add(thing.id)
-        if thing.hidden:
+        self.bring_on(thing)
+        if self.is_unknown(thing):
             self.provable = False
         return thing
+
+    def bring_on(self, thing: Thing) -> None:
+        """It takes part, and so do its participants. The first to do so is the actor: players
+        read nothing of what a hidden one does, so that brings nothing on."""
+        if self.is_action and not self.secret:
+            self._actor = self._actor or thing
+            if not (self._actor.hidden or thing.hidden):
+                if thing.backstage:
+                    self.coming_on.add(thing.id)
+                for other in thing.participants():
+                    self.bring_on(self.state.things[other])
+
+    def is_unknown(self, thing: Thing) -> bool:
+        """To the players, even after this step."""
+        return thing.hidden or (thing.backstage and thing.id not in self.coming_on)
 
     def pass_time(self, seconds: int) -> Iterator[Event]:
         """Move the clock, then yield what fell due on the way, in time order."""

@@ -46,6 +46,8 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
     own: ClassVar[bool] = False
     """Its sentence holds only the words, dice and numbers of `thing` and of public things.
     Players may then read it when the action involves something hidden."""
+    tells_settings: ClassVar[bool] = True
+    """Its words may rest on what its things were created with, such as a Firewall's die."""
     opens_run: ClassVar[bool] = False
     closes_run: ClassVar[bool] = False
     outside_runs: ClassVar[bool] = False

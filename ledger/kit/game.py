@@ -85,10 +85,6 @@ class Field:
             read = (lambda t, _: yes_no(get(t))) if self.words == YES_NO else lambda t, _: get(t)
             object.__setattr__(self, "read", read)
 
-    def gives_away(self, participant: Thing) -> bool:
-        hidden = participant.hidden or participant.void
-        return any(hidden or of in participant.hidden_fields for of in self.follows_participants)
-
 
 class Row(NamedTuple):
     """One line of a thing's status."""
@@ -116,6 +112,9 @@ class Kind:
     rows: Callable[[Any, "State"], Iterable[Row]]
     minor: Sequence[str] = ()
     """Fields that are bookkeeping: the story leaves out their changes and their rows."""
+    settings: Sequence[str] = ()
+    """Options of its creating command that are no fields, and that `hide` takes all the same. A
+    row or a field that gives one away names it, as it would a field."""
     rows_describe: bool = False
     """Its rows hold all that `describe` says, so a card does not repeat that."""
     of: Callable[[Any], "Kind"] | None = None
@@ -136,8 +135,17 @@ class Kind:
         for field in self.fields:
             if field.name == name.lower().replace("_", "-"):
                 return field
-        known = ", ".join(field.name for field in self.fields) or "none"
-        raise Refused(f"A {self.thing.noun} has no field {name!r}.\nIts fields: {known}.")
+        raise self._lacks(name, [field.name for field in self.fields])
+
+    def field_or_setting(self, name: str) -> str:
+        known = [*(field.name for field in self.fields), *self.settings]
+        if (found := name.lower().replace("_", "-")) not in known:
+            raise self._lacks(name, known)
+        return found
+
+    def _lacks(self, name: str, known: Sequence[str]) -> Refused:
+        listed = ", ".join(known) or "none"
+        return Refused(f"A {self.thing.noun} has no field {name!r}.\nIts fields: {listed}.")
 
     def sources(self, name: str) -> set[str]:
         """A field, and all that it is worked out from. The kind may have lost it since."""

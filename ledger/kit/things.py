@@ -43,6 +43,13 @@ class Thing(Struct, metaclass=_ThingType):
     void: bool = False  # its entry was undone; it is kept so that old entries can name it
     hidden: bool = False
     hidden_fields: list[str] = []
+    backstage: bool = False  # prepared, and not yet in play
+    unseen_past: bool = False  # players know of it, but not of the times when they did not
+
+    @property
+    def is_unknown(self) -> bool:
+        """To the players."""
+        return self.hidden or self.backstage
 
     def participants(self) -> Iterable[int]:
         """Things that take part in its actions without being named in the command."""

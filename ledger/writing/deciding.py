@@ -8,6 +8,7 @@ from ledger.entries.rows import NewerFormat
 from ledger.entries.upcasting import REMOVED
 from ledger.errors import HeatledgerError, Refused
 from ledger.kit.commands import Command
+from ledger.kit.common_events import CameOn
 from ledger.kit.decision import Decision
 from ledger.kit.dice import Dice, Source
 from ledger.kit.events import Event, things_in
@@ -24,7 +25,10 @@ Watch = Callable[[Iterable[Event]], Iterable[Event]]
 def decide(command: Command, decision: Decision, source: Source, watch: Watch = iter) -> None:
     """Fill the decision with dice and events. After a refusal, its events are still applied."""
     decision.dice = Dice(command.faces(), source)
+    decision.is_action = command.is_action
     happen(watch(command.decide(decision)), decision)
+    if decision.coming_on:
+        happen(watch(CameOn(thing=thing) for thing in sorted(decision.coming_on)), decision)
     decision.dice.refuse_spare_faces()
 
 

@@ -71,7 +71,7 @@ def is_open(decision: Decision) -> bool:
     if decision.secret or not decision.provable or not state.position.seed:
         return False
     things = map(state.things.__getitem__, state.with_participants(decision.about))
-    return not any(thing.hidden or thing.hidden_fields for thing in things)
+    return not any(decision.is_unknown(thing) or thing.hidden_fields for thing in things)
 
 
 def _is_traced_open(decision: Decision) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ledger.core.events import EntryHidden, EntryRevealed, Noted, VisibilitySet
-from ledger.corrections.events import DisputeOpened, Redone, Retconned, Undone
+from ledger.corrections.events import Corrected, DisputeOpened, Redone, Retconned, Undone
 from ledger.entries.entry import Entry, Step
 from ledger.entries.rows import decode
 from ledger.history.timeline import Timeline
-from ledger.kit.common_events import ClockMoved
+from ledger.kit.common_events import Added, CameOn, ClockMoved
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 from ledger.kit.wording import fold, show_entries
@@ -27,7 +27,22 @@ def advice(timeline: Timeline, entry: Entry) -> list[str]:
     if any(isinstance(event, ClockMoved) for event in entry.events):
         things.update(id for id, thing in state.things.items() if thing.needs_reminder(state))
     watched = things_to_watch(state, sorted(things))
-    return [*_what_it_concerns(timeline, entry), *_hidden_names(timeline, entry), *watched]
+    return [
+        *_what_it_concerns(timeline, entry),
+        *_staging(entry, state),
+        *_hidden_names(timeline, entry),
+        *watched,
+    ]
+
+
+def _staging(entry: Entry, state: State) -> Iterator[str]:
+    if on := [state.name(e.thing) for e in entry.events if isinstance(e, CameOn)]:
+        yield f"Players now see {', '.join(on)}."
+    for event in entry.events:
+        thing = state.things[event.thing]
+        is_backstage = thing.backstage and not (thing.hidden or thing.void)
+        if is_backstage and isinstance(event, Added | Corrected):
+            yield f"{thing.name} is backstage. `reveal` shows it to the players."
 
 
 def things_to_watch(state: State, things: Iterable[int]) -> list[str]:
@@ -55,12 +70,15 @@ def _what_it_concerns(timeline: Timeline, entry: Entry) -> Iterator[str]:
             unseen = "" if _as_read(timeline, entry.number) else " Players do not see it."
             yield f"This is dispute {dispute}.{unseen}"
         case Noted() if not entry.secret:
-            if hidden := [state.name(id) for id in entry.about if state.things[id].hidden]:
-                yield f"Players do not see this note until they know of {' and '.join(hidden)}."
+            if hidden := [state.name(id) for id in entry.about if state.things[id].is_unknown]:
+                names = " and ".join(hidden)
+                yield f"Players do not see this note unless you `reveal` {names} with --past."
         case EntryHidden(entry=number):
             yield from _still_showing(timeline, timeline.entry(number))
             rerolls = (timeline.entry(each.by) for each in timeline.versions(number) if each.by)
             yield from _given_away(timeline, [timeline.entry(number), *rerolls])
+        case VisibilitySet(past=False):
+            yield "Its time out of their sight stays unseen. `reveal` with --past shows that too."
         case VisibilitySet(thing=thing, field=field, hidden=True):
             yield from () if field else _texts_naming(timeline, state.things[thing])
             yield from _given_away(timeline, _rolls_involving(timeline, thing))
@@ -92,8 +110,9 @@ def _rolls_involving(timeline: Timeline, thing: int) -> list[Entry]:
 
 
 def _still_showing(timeline: Timeline, secret: Entry) -> Iterator[str]:
-    for number in {secret.number, *(step.number for step in secret.revisions)}:
-        if (thing := timeline.state().things.get(number)) and not (thing.hidden or thing.void):
+    came_on = (event.thing for event in secret.events if isinstance(event, CameOn))
+    for number in sorted({secret.number, *(step.number for step in secret.revisions), *came_on}):
+        if (thing := timeline.state().things.get(number)) and not (thing.is_unknown or thing.void):
             yield f"{thing.name} itself still shows. `hide` with its name keeps it back."
 
 
@@ -103,9 +122,9 @@ def _exposed(timeline: Timeline, correction: Entry) -> Iterator[str]:
     shown: list[str] = []
     for old in filter(None, map(before.things.get, correction.about)):
         new = now.things[old.id]
-        if not (new.hidden or new.void):
+        if not (new.is_unknown or new.void):
             fields = [f"{new.name}'s {f}" for f in old.hidden_fields if f not in new.hidden_fields]
-            shown += [new.name] if old.hidden else fields
+            shown += [new.name] if old.is_unknown else fields
     was, will = before.campaign, now.campaign
     for number in sorted({*was.hidden_entries, *will.revealed_entries}):
         if was.keeps_secret(number, True) and not will.keeps_secret(
@@ -142,7 +161,9 @@ def _texts_naming(timeline: Timeline, thing: Thing) -> Iterator[str]:
 def _hidden_names(timeline: Timeline, entry: Entry) -> Iterator[str]:
     """Free text is shown as typed: blanking a word would itself give the name away."""
     state = timeline.state()
-    hidden = [thing for thing in state.all(Thing) if thing.hidden and not entry.secret]
+    if entry.secret or (entry.number in state.things and state.things[entry.number].backstage):
+        return
+    hidden = [thing for thing in state.all(Thing) if thing.is_unknown]
     steps: list[Step] = [entry, *entry.revisions]
     if hidden and isinstance(revealed := entry.events[0], EntryRevealed):
         steps += [timeline.step(revealed.entry), *timeline.entry(revealed.entry).revisions]
@@ -151,7 +172,8 @@ def _hidden_names(timeline: Timeline, entry: Entry) -> Iterator[str]:
     read = [told for place in places if typed for told in _as_read(timeline, place)]
     way_out = "`undo`" if entry.command == "reveal" else f"`hide --entry {entry.number}`"
     for thing in _among(typed, _text_of(read)):
-        warning = f"Players will read the hidden name {thing.name}."
+        sort = "hidden" if thing.hidden else "backstage"
+        warning = f"Players will read the {sort} name {thing.name}."
         is_in_a_name = _among([thing], "\n".join(name for told in read for name in told.about))
         yield warning if is_in_a_name else f"{warning} {way_out} keeps it back."
 

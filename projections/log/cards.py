@@ -18,14 +18,13 @@ Depth = Literal["name", "lines", "all"]
 
 
 class Cards:
-    def __init__(self, visibility: Visibility) -> None:
-        self._visibility = visibility
+    def __init__(self) -> None:
         # Most things end a session as they began it.
         self._latest: dict[int, tuple[list[Row], list[CardLine]]] = {}
 
-    def of(self, thing: Thing, state: State, depth: Depth) -> Card:
+    def of(self, thing: Thing, state: State, visibility: Visibility, depth: Depth) -> Card:
         """`state` is the visibility's own, or has been through `as_shown`."""
-        visibility = self._visibility
+        lines = (self._lines, self._attached) if depth != "name" else ()
         gm, whole = not visibility.players, depth == "all"
         return Card(
             visibility.name(thing.id),
@@ -36,28 +35,30 @@ class Cards:
             thing.retired,
             thing.void,
             [*thing.hidden_fields] if gm else [],
-            [*self._lines(thing, state), *self._attached(thing, state)] if depth != "name" else [],
+            [line for each in lines for line in each(thing, state, visibility)],
             _description(visibility, thing, state) if whole else "",
             _fields(visibility, thing, state) if whole else {},
+            gm and thing.backstage and not thing.hidden,
         )
 
-    def _lines(self, thing: Thing, state: State) -> list[CardLine]:
-        visibility, kind = self._visibility, state.kind(thing)
+    def _lines(self, thing: Thing, state: State, visibility: Visibility) -> list[CardLine]:
+        kind = state.kind(thing)
         rows = list(kind.rows(thing, state))
         if visibility.players:
             unseen = visibility.unseen_fields(thing.id, state)
-            rows = [row for row in rows if _is_seen(row, unseen, visibility, state)]
+            rows = [row for row in rows if _is_seen(row, kind, unseen, visibility, state)]
         if thing.id not in self._latest or self._latest[thing.id][0] != rows:
             self._latest[thing.id] = rows, [_line(row, kind, visibility) for row in rows]
         return self._latest[thing.id][1]
 
-    def _attached(self, thing: Thing, state: State) -> Iterator[CardLine]:
+    def _attached(self, thing: Thing, state: State, visibility: Visibility) -> Iterator[CardLine]:
         """Their fields and loose ends stay with their own cards."""
         for each in state.all(Attachment):
-            if each.on == thing.id and not each.retired and self._visibility.sees(each.id):
-                marked = each.hidden and not self._visibility.players
-                name = self._visibility.name(each.id) + (" [hidden]" if marked else "")
-                for line in self._lines(each, state):
+            if each.on == thing.id and not each.retired and visibility.sees(each.id):
+                name = visibility.name(each.id)
+                if each.is_unknown and not visibility.players:
+                    name += " [hidden]" if each.hidden else " [backstage]"
+                for line in self._lines(each, state, visibility):
                     if line.field:
                         yield replace(line, label=name, field=None, loose_end=False)
 
@@ -71,8 +72,15 @@ def _line(row: Row, kind: Kind, visibility: Visibility) -> CardLine:
     return CardLine(row.label, row.text, field, row.gauge, row.tone, row.loose_end, other, gist)
 
 
-def _is_seen(row: Row, unseen: Set[str], visibility: Visibility, state: State) -> bool:
+def _is_relation(row: Row, kind: Kind) -> bool:
+    """It says no more of the other thing than its name."""
+    return len(row.about) == 1 and any(f.other and f.name in row.fields[:1] for f in kind.fields)
+
+
+def _is_seen(row: Row, kind: Kind, unseen: Set[str], visibility: Visibility, state: State) -> bool:
     if row.about and not all(map(visibility.sees, row.about)):
+        return False
+    if any(map(visibility.hides_setting, row.about)) and not _is_relation(row, kind):
         return False
     if row.reads and not all(visibility.knows(*read) for read in row.reads):
         return False

@@ -156,6 +156,8 @@ class _Reading:
         version = versions[-1]
         step, is_void = version.step, self._timeline.voided_by(entry.number) is not None
         stands = not is_void and step.command not in CORRECTIONS
+        if stands and replay:
+            replay.enter(step)
         if self._passes_over(versions, stands):
             return None
         diffs: Diffs = ()
@@ -204,7 +206,7 @@ class _Reading:
             seal=seal_of(rows.digest_of(row)),
             secret=not players and visibility.keeps_secret(step.number, step.secret),
             about=list(map(visibility.name, things)),
-            actor=actor_of(visible.events, visibility) if detail.figures else None,
+            actor=actor_of(visible.events, visible.then or visibility) if detail.figures else None,
             changes=field_changes(diffs, visibility) if diffs else [],
             void=is_void,
             inserted=bool(versions[0].by),
@@ -259,7 +261,7 @@ class _Reading:
 
     def _words(self, visible: VisibleEvents) -> tuple[list[str], Any]:
         events = (e for e in visible.events if isinstance(e, RedactedEvent) or not e.is_proof)
-        return tell(events, self._visibility), list(visible.bare)
+        return tell(events, visible.then or self._visibility), list(visible.bare)
 
     def _subject(self, entry: Entry, visible: VisibleEvents) -> dict[str, Any]:
         """The entry that this one is about, and what it quotes."""
@@ -274,7 +276,7 @@ class _Reading:
             if (shown := self._steps.visible(version)).level != "secret":
                 note = shown.open and version.step.number == entry.number and version.step.note
                 lines += [
-                    *tell(shown.events, self._visibility),
+                    *tell(shown.events, shown.then or self._visibility),
                     *([f"Note: {note}"] if note else []),
                 ]
         is_reroll = isinstance(event, Rerolled) and visible.level != "secret"

@@ -24,6 +24,7 @@ def telling(
     step: Step, visible: VisibleEvents, visibility: Visibility, detail: Detail
 ) -> dict[str, Any]:
     """The fields of a `Telling`, but for its label and note."""
+    visibility = visible.then or visibility
     players, is_open = visibility.players, visible.level == "open"
     events = [_log_event(each, visibility, detail, is_open) for each in visible.events]
     if detail.story:
@@ -94,6 +95,7 @@ def is_complete(step: Step, visible: VisibleEvents, visibility: Visibility) -> b
 
 def about(step: Step, visible: VisibleEvents, visibility: Visibility) -> list[int]:
     """The things that the audience knows it to involve."""
+    visibility = visible.then or visibility
     if visible.events is step.events and visibility.guarded.isdisjoint(step.about):
         return step.about
     things = {thing for thing, _ in visible.bare}

@@ -73,7 +73,7 @@ class Throws:
         return is_complete(version.step, self._steps.visible(version), self._visibility)
 
     def _seen(self, dice: list[Die], version: Version) -> list[LogDie]:
-        may_be_unseen = self._visibility.guarded and any(die.is_placed for die in dice)
+        may_be_unseen = self._visibility.players and any(die.is_placed for die in dice)
         unseen = self._steps.visible(version).unseen if may_be_unseen else ()
         return [LogDie(*die.shown()) for die in dice if die not in unseen]
 

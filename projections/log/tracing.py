@@ -91,10 +91,11 @@ class Trace(Replay):
         has_moved = self._before != self._after and (causes or self._before is not None)
         if self._was_unseen or self._is_unseen() or not (has_moved or (causes and visible.open)):
             return None
+        say = self.visibility
         rules = (rule for e in causes for rule in e.rules(self.state) if rule and visible.open)
         return {
-            "before": said(self._before, self._visibility),
-            "after": said(self._after, self._visibility),
+            "before": said(self._before, say),
+            "after": said(self._after, say),
             "rules": list(dict.fromkeys(rules)),
             "resets": any(map(self._resets, causes)),
         }
@@ -108,8 +109,9 @@ class Trace(Replay):
         return visible._replace(events=events if beside else visible.events, bare=())
 
     def _is_unseen(self) -> bool:
-        thing, field, _ = self.address
-        return field.name in self._visibility.unseen_fields(thing, self.state)
+        (thing, field, other), visibility = self.address, self.visibility
+        is_known = visibility.sees(thing) and (other is None or visibility.sees(other))
+        return not is_known or field.name in visibility.unseen_fields(thing, self.state)
 
     def _resets(self, event: Event) -> bool:
         thing, field, other = self.address

@@ -61,7 +61,8 @@ def _outlook(visibility: Visibility) -> dict[int, str]:
     state, sees, outlook = visibility.state, visibility.sees, {}
     for id, thing in state.things.items():
         unseen = [field.name for field in state.kind(thing).fields if not sees(id, field.name)]
-        outlook[id] = repr((visibility.name(id), sees(id), visibility.hides(id), unseen))
+        hidden = visibility.hides(id), visibility.hides_setting(id), visibility.past_shown(id)
+        outlook[id] = repr((visibility.name(id), sees(id), hidden, unseen))
     outlook[0] += repr(state.campaign.start)
     campaign = state.campaign
     for word, entries in (

@@ -14,6 +14,7 @@ TABLES: dict[str, dict[str, Any]] = {
         "retired": int,
         "void": int,
         "hidden": int,
+        "backstage": int,
     },
     "fields": {"thing": str, "field": str, "other": str, "value": int},
     "entries": {
@@ -52,7 +53,7 @@ TABLES: dict[str, dict[str, Any]] = {
 PARTS_OF_AN_ENTRY = ("events", "dice", "changes", "mentions")
 SEARCHED = ("text", "quoted", "note", "label", "revised_text", "keywords")
 
-_FOR_THE_GM = {"hidden", "secret"}
+_FOR_THE_GM = {"hidden", "backstage", "secret"}
 _KEYS = {"sessions": "number", "things": "name", "entries": "number"}
 _REFERS_TO = {"session": "sessions", "entry": "entries", "thing": "things", "other": "things"}
 _INDEXED = {

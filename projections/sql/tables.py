@@ -105,7 +105,7 @@ class Tables:
         self._db.execute("DELETE FROM fields")
         things, fields = [], []
         for name, shown in sorted(self._things.items()):
-            flags = shown.retired, shown.void, shown.hidden
+            flags = shown.retired, shown.void, shown.hidden, shown.backstage
             things.append((name, shown.kind, shown.description, *flags))
             for field, value in shown.fields.items():
                 values = value.items() if isinstance(value, dict) else [(None, value)]

@@ -2,8 +2,9 @@
 are shown all the same, as bare changes."""
 
 from collections.abc import Collection, Iterator, Sequence, Set
+from copy import copy
 from functools import cache, lru_cache
-from typing import get_args
+from typing import cast, get_args
 
 from msgspec.structs import fields, replace
 
@@ -20,7 +21,7 @@ from ledger.corrections.events import (
 from ledger.entries.entry import Entry, Revision, Step
 from ledger.history.revisions import Version
 from ledger.history.timeline import Timeline
-from ledger.kit.common_events import Added, ClockMoved, Defined
+from ledger.kit.common_events import Added, CameOn, ClockMoved, Defined
 from ledger.kit.events import Event, Traced, things_in
 from ledger.kit.readings import FieldDiff
 from ledger.kit.state import State
@@ -39,14 +40,36 @@ _REMEMBERED = 1024
 
 class Censor(Steps):
     def __init__(self, visibility: PlayersVisibility) -> None:
-        self._visibility, self._timeline = visibility, visibility.timeline
-        self._sees, self._guarded = visibility.sees, visibility.guarded
+        self._now, self._timeline = visibility, visibility.timeline
+        self._look_with(visibility)
+        self._latest = self
         history = self._timeline.history
         self._secrets = SecretSteps(history)
         self._known: dict[tuple[int, int], VisibleEvents] = {}
         self._cursor = lru_cache(4)(lambda by: Cursor(Timeline(history, by or None), not by))
 
+    def _look_with(self, visibility: PlayersVisibility) -> None:
+        self._visibility, self._sees, self._guarded = (
+            visibility,
+            visibility.sees,
+            visibility.guarded,
+        )
+
     def play(
+        self, version: Version, replay: Replay, fields: Set[str] | None
+    ) -> tuple[VisibleEvents, Diffs]:
+        """A step is judged by what the players knew at its moment, unless `reveal` named it."""
+        then = cast(PlayersVisibility, replay.visibility)
+        if not self._secrets.revealed.isdisjoint((version.step.number, version.by)):
+            then = self._now
+        if (censor := self._latest)._visibility is not then:
+            # A copy, since judging one step may ask about another, of another moment.
+            censor = self._latest = copy(self)
+            censor._look_with(then)
+        visible, diffs = censor._play(version, replay, fields)
+        return visible if then is self._now else visible._replace(then=then), diffs
+
+    def _play(
         self, version: Version, replay: Replay, fields: Set[str] | None
     ) -> tuple[VisibleEvents, Diffs]:
         step, state = version.step, replay.state
@@ -74,13 +97,16 @@ class Censor(Steps):
     def _if_all_is_public(self, version: Version) -> VisibleEvents | None:
         """Then its moment does not matter, and that takes long to find."""
         events = version.step.events
-        if self._guarded or any(isinstance(event, core.Renamed) for event in events):
+        if self._guarded or not self._now.is_timeless:
+            return None
+        if any(isinstance(event, core.Renamed) for event in events):
             return None
         visible = self._judge(version, (), self._visibility.now)
         return visible if visible.open and len(visible.events) == len(events) else None
 
     def _played_aside(self, version: Version) -> VisibleEvents:
-        replay = Replay(self._cursor(version.by).before(version), self._visibility)
+        replay = Replay(self._cursor(version.by).before(version), self._now)
+        replay.enter(version.step)
         return self.play(version, replay, frozenset())[0]
 
     def label_and_note(self, versions: Sequence[Version]) -> tuple[str | None, str | None]:
@@ -114,7 +140,7 @@ class Censor(Steps):
                 shown = not hidden and self._sees(thing, field)
             case core.Renamed(thing=thing):
                 # Names that a thing bore while hidden stay hidden.
-                shown = self._sees(thing) and not state.things[thing].hidden
+                shown = self._sees(thing) and not state.things[thing].is_unknown
             case _:
                 return self._action(step, telltales, state)
         return VisibleEvents(step.events) if shown else self._secret(step)
@@ -199,9 +225,10 @@ class Censor(Steps):
 
     def _with_secrets(self, step: Step, named: list[int], telltales: Telltales) -> VisibleEvents:
         public = [event for event in step.events if self._is_public(event, telltales)]
-        if len(public) == len(step.events) and all(map(self._sees, step.about)):
+        is_plain = self._is_plain if any(e.tells_settings for e in step.events) else self._sees
+        if len(public) == len(step.events) and all(map(is_plain, step.about)):
             return VisibleEvents(step.events)
-        deeds = [event for event in step.events if not _is_time(event)]
+        deeds = [e for e in step.events if not (_is_time(e) or isinstance(e, CameOn))]
         actors = [event.thing for event in deeds if event.succeeded() is not None]
         actors += [event.thing for event in deeds if not named or event.thing in named]
         if not self._sees(next(iter([*actors, *named]), CAMPAIGN)):
@@ -217,7 +244,7 @@ class Censor(Steps):
     ) -> bool:
         """What is hidden merely reacts, as to a `wait`. The entry must then read as without it."""
         in_events = {thing for event in step.events for thing in things_in(event)}
-        if not all(map(self._sees, {*step.about} - in_events | {*named})):
+        if not all(map(self._is_plain, {*step.about} - in_events | {*named})):
             return False
         if not telltales and all(self._is_public(event, ()) for event in deeds):
             return True  # It only fell due while the action took its time.
@@ -231,7 +258,7 @@ class Censor(Steps):
     def _public_part(self, step: Step, telltales: Telltales) -> Iterator[Event | RedactedEvent]:
         """The part of public things in an action that involves something hidden."""
         # A hidden value can be worked out from the dice that moved it.
-        plain = set(filter(self._sees, step.about))
+        plain = set(filter(self._is_plain, step.about))
         plain -= {event.thing for event in step.events if self._gives_away(event)}
         for event in step.events:
             if not self._sees(event.thing):
@@ -242,7 +269,7 @@ class Censor(Steps):
                 yield RedactedEvent(event, text)
 
     def _may_tell(self, event: Event, telltales: Telltales, plain: Set[int]) -> bool:
-        if self._gives_away(event, telltales):
+        if self._gives_away(event, telltales) or self._visibility.hides_setting(event.thing):
             return False
         if isinstance(event, Traced):  # what is left of its rule has read nothing hidden
             return True
@@ -269,7 +296,13 @@ class Censor(Steps):
         return event.tell_outcome() if self._guarded.isdisjoint(things_in(event)) else ""
 
     def _is_public(self, event: Event, telltales: Telltales) -> bool:
-        return all(map(self._sees, things_in(event))) and not self._gives_away(event, telltales)
+        is_plain = self._is_plain if event.tells_settings else self._sees
+        return all(map(is_plain, things_in(event))) and not self._gives_away(event, telltales)
+
+    def _is_plain(self, thing: int) -> bool:
+        """No event declares the settings that its dice and sums rest on. So where one is hidden,
+        a thing's part is told as a hidden thing's would be, but under its name."""
+        return self._sees(thing) and not self._visibility.hides_setting(thing)
 
     def _gives_away(self, event: Event, telltales: Telltales = ()) -> bool:
         """Whether its words may hold the value of a field that is not to be seen."""
@@ -302,7 +335,7 @@ def _bare(
     # That a run begins or ends says enough about the values that go with it.
     redacted = (each.event for each in visible.events if isinstance(each, RedactedEvent))
     runs = {id(event) for event in redacted if event.opens_run or event.closes_run}
-    touched = {event.thing for event in step.events if id(event) not in told}
+    touched = {e.thing for e in step.events if id(e) not in told and not isinstance(e, CameOn)}
     for thing, diff in diffs:
         if (thing, diff.field) == (CAMPAIGN, "session") or (told and thing not in touched):
             continue

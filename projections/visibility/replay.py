@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ledger.core.events import EntryHidden, EntryRevealed, RuleSet
 from ledger.corrections.events import Corrected
-from ledger.entries.entry import ReplayEntry, advance
+from ledger.entries.entry import ReplayEntry, Step, advance
 from ledger.history.blocks import BLOCK_ENTRIES
 from ledger.history.revisions import Version
 from ledger.history.standing import move_on, standing_state
@@ -15,7 +15,7 @@ from ledger.kit.common_events import ClockMoved, Extended
 from ledger.kit.events import Event
 from ledger.kit.game import Field
 from ledger.kit.readings import FieldDiff, Readings, read_all, shifts
-from ledger.kit.state import State
+from ledger.kit.state import LedgerPosition, State
 from ledger.kit.things import CAMPAIGN, Thing
 from projections.visibility.things import Visibility
 
@@ -70,7 +70,8 @@ class Cursor:
             thing.id: state.kind(thing).build(state.kind(thing).dump(thing))
             for thing in filter(None, map(state.things.get, touched))
         }
-        state = State(state.registry, (state.things | copies).values())
+        position = LedgerPosition(entries=state.position.entries)
+        state = State(state.registry, (state.things | copies).values(), position)
         for event in earlier:
             event.apply(state)
         return state
@@ -78,9 +79,13 @@ class Cursor:
 
 class Replay:
     def __init__(self, state: State, visibility: Visibility) -> None:
-        self.state, self._visibility = state, visibility
+        self.state, self.visibility = state, visibility.at(state)
         self._followers: defaultdict[int, set[int]] | None = None
         visibility.settle_secrets(state)
+
+    def enter(self, step: Step) -> None:
+        """Before each step is applied, so that `visibility` is that of its moment."""
+        self.visibility = self.visibility.during(step.events, self.state)
 
     def apply(self, events: Iterable[Event]) -> None:
         state, followers = self.state, self._followers
@@ -88,7 +93,7 @@ class Replay:
             event.apply(state)
             if event.thing == CAMPAIGN:
                 if isinstance(event, REACH_ALL):
-                    self._visibility.settle_secrets(state)
+                    self.visibility.settle_secrets(state)
             elif followers is not None:
                 for other in state.things[event.thing].links():
                     followers[other].add(event.thing)
@@ -98,7 +103,7 @@ class Replay:
         if fields is not None and not fields:
             self.apply(events)
             return ()
-        state, sees, unseen = self.state, self._visibility.sees, self._visibility.unseen_fields
+        state, sees, unseen = self.state, self.visibility.sees, self.visibility.unseen_fields
 
         def read(thing: Thing, may_change: Sequence[Field]) -> Readings:
             """The events may give it other fields."""

@@ -7,6 +7,7 @@ from ledger.history.revisions import Version
 from ledger.kit.dice import Die
 from ledger.kit.events import Event
 from projections.visibility.replay import Diffs, Replay
+from projections.visibility.things import Visibility
 
 
 class RedactedEvent(NamedTuple):
@@ -25,6 +26,8 @@ class VisibleEvents(NamedTuple):
     """The public effects of the events that are withheld."""
     unseen: Collection[Die | int] = ()
     """The dice and things that a rule came to after a hidden read, though the step may be open."""
+    then: Visibility | None = None
+    """What the audience knew at its moment, if that is less than it knows now."""
 
     @property
     def open(self) -> bool:

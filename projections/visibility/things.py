@@ -1,17 +1,24 @@
 """Which things and fields an audience sees, and what it calls them."""
 
 from collections.abc import Callable, Iterable, Set
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 from msgspec.structs import replace
 
+from ledger.core.events import VisibilitySet
+from ledger.corrections.events import Corrected
 from ledger.history.timeline import Timeline
+from ledger.kit.common_events import Added, CameOn
+from ledger.kit.events import Event
 from ledger.kit.state import State, T, unknown_name
 from ledger.kit.things import CAMPAIGN, Thing
 from projections.values import Audience
 
 WITHHELD = "something hidden"
 _NONE: Set[str] = frozenset()
+_STAGING = Added, CameOn, VisibilitySet, Corrected
 
 
 class Visibility:
@@ -36,8 +43,24 @@ class Visibility:
     def _censored(self, state: State) -> State:
         return state
 
+    def at(self, state: State) -> Self:
+        """For an earlier moment: without the things that the audience did not know of then."""
+        return self
+
+    def during(self, events: Iterable[Event], state: State) -> Self:
+        """For the step that follows this moment, whose state that is."""
+        return self
+
+    def past_shown(self, thing: int) -> int | None:
+        """The entry up to which its whole past is shown. None: it has no unseen past."""
+        return None
+
     def sees(self, thing: int, field: str | None = None) -> bool:
         return True
+
+    def hides_setting(self, thing: int) -> bool:
+        """Whether `hide` covers something that it was created with, and that is no field."""
+        return False
 
     def unseen_fields(self, thing: int, state: State) -> Set[str]:
         """Of a thing that the audience sees, at the moment of `state`."""
@@ -62,12 +85,7 @@ class Visibility:
         return self.state.find(name, kind)
 
     def name(self, thing: int) -> str:
-        return self._names[thing]
-
-    @cached_property
-    def _names(self) -> dict[int, str]:
-        things = self.state.things.items()
-        return {id: thing.name if self.sees(id) else WITHHELD for id, thing in things}
+        return self.state.name(thing)
 
     def entry(self, number: int) -> str:
         return self.state.entry(number)
@@ -77,7 +95,8 @@ class Visibility:
 
 
 class PlayersVisibility(Visibility):
-    """What is hidden now is hidden in the past too, and what is revealed now is shown there.
+    """What is unknown now is unknown in the past too. Of any other thing, players get the
+    stretches of history in which they knew of it, and those that `reveal --past` has opened.
 
     A thing whose adding no longer stands is hidden: that is how a forgotten `--secret` is repaired.
     """
@@ -88,8 +107,71 @@ class PlayersVisibility(Visibility):
         super().__init__(timeline)
         self.now: State = timeline.history.state
         things = self.now.things.values()
-        self.guarded = {t.id for t in things if t.hidden or t.void or t.hidden_fields}
+        self._unknown_now = {t.id for t in things if t.is_unknown or t.void}
+        self._guarded_now = self._unknown_now | {t.id for t in things if t.hidden_fields}
+        self._with_unseen_past = {t.id for t in things if t.unseen_past} - self._unknown_now
+        self._past_shown: dict[int, int] = {}
+        self._unknown_then: Set[int] = frozenset()
+        if self._with_unseen_past and timeline.last < self.now.position.entries:
+            self._unknown_then = self._unknown_in(timeline.state())
+        self._unknown_at_end = self._unknown_then
+        self.guarded = self._guarded_now | self._unknown_then
         self._never_shown: dict[tuple[object, ...], Set[str]] = {}
+
+    @property
+    def is_timeless(self) -> bool:
+        """It is the same at every moment."""
+        return not self._with_unseen_past
+
+    def at(self, state: State) -> Self:
+        return self._without(self._unknown_in(state))
+
+    def during(self, events: Iterable[Event], state: State) -> Self:
+        unknown = self._unknown_then
+        for event in events if self._with_unseen_past else ():
+            if isinstance(event, _STAGING) and event.thing in self._with_unseen_past:
+                is_unknown = _leaves_unknown(event)
+                if is_unknown and self._is_unseen(event.thing, state):
+                    unknown = unknown | {event.thing}
+                elif is_unknown is False:
+                    unknown = unknown - {event.thing}
+        return self if unknown is self._unknown_then else self._without(unknown)
+
+    def _unknown_in(self, state: State) -> Set[int]:
+        things = filter(None, map(state.things.get, self._with_unseen_past))
+        return {t.id for t in things if t.is_unknown and self._is_unseen(t.id, state)}
+
+    def _without(self, unknown: Set[int]) -> Self:
+        if (unknown := unknown | self._unknown_at_end) == self._unknown_then:
+            return self
+        self.state, self.today, self._names  # noqa: B018 (worked out once, for all moments)
+        then = copy(self)
+        then._unknown_then, then.guarded = unknown, self._guarded_now | unknown
+        return then
+
+    def _is_unseen(self, thing: int, state: State) -> bool:
+        """Given that it is unknown at that moment."""
+        return state.position.entries >= (self.past_shown(thing) or 0)
+
+    def past_shown(self, thing: int) -> int | None:
+        if thing in self._with_unseen_past and thing not in self._past_shown:
+            today, key = Timeline(self.timeline.history), f"past {thing}"
+            standing = (
+                number
+                for number in today.marked(key, thing)
+                if not today.voided_by(number)
+                if any(event.mark() == key for event in today.step(number).events)
+            )
+            self._past_shown[thing] = max(standing, default=0)
+        return self._past_shown.get(thing)
+
+    def name(self, thing: int) -> str:
+        return WITHHELD if thing in self._unknown_then else self._names[thing]
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        things = self.state.things.items()
+        return {id: WITHHELD if id in self._unknown_now else thing.name for id, thing in things}
 
     def _censored(self, state: State) -> State:
         """A thing goes by today's name if it was hidden then, or its adding was retconned since:
@@ -98,7 +180,7 @@ class PlayersVisibility(Visibility):
             return state
         revised = Timeline(self.timeline.history).revised
         renamed = _renamed(state.things.values(), self.now.name).items()
-        shown = {id: new for id, new in renamed if new.hidden or id in revised(id, id).by}
+        shown = {id: new for id, new in renamed if new.is_unknown or id in revised(id, id).by}
         state = _with(state, shown | {CAMPAIGN: replace(state.campaign)})
         self.settle_secrets(state)
         return state
@@ -128,8 +210,11 @@ class PlayersVisibility(Visibility):
         return self._censored(self.now)
 
     def sees(self, thing: int, field: str | None = None) -> bool:
-        now: Thing | None = self.now.things.get(thing)
-        if now is None or now.hidden or now.void:
+        if (
+            thing in self._unknown_now
+            or thing in self._unknown_then
+            or thing not in self.now.things
+        ):
             return False
         return field is None or field not in self.unseen_fields(thing, self.state)
 
@@ -159,8 +244,17 @@ class PlayersVisibility(Visibility):
         }
         if self.guarded.isdisjoint(thing.participants()):
             return found
-        others = [self.now.things[other] for other in thing.participants()]
-        return found | {field.name for field in kind.fields if any(map(field.gives_away, others))}
+        return found | {
+            field.name
+            for field in kind.fields
+            for source in field.follows_participants
+            for other in thing.participants()
+            if not self.sees(other) or source in self.now.things[other].hidden_fields
+        }
+
+    def hides_setting(self, thing: int) -> bool:
+        now: Thing = self.now.things[thing]
+        return any(name in self.now.kind(now).settings for name in now.hidden_fields)
 
     def keeps_secret(self, number: int, marked: bool) -> bool:
         return self.today.campaign.keeps_secret(number, marked)
@@ -184,6 +278,18 @@ class PlayersVisibility(Visibility):
 
 def visibility_for(audience: Audience, timeline: Timeline) -> Visibility:
     return Visibility(timeline) if audience is Audience.GM else PlayersVisibility(timeline)
+
+
+def _leaves_unknown(event: Event) -> bool | None:
+    """None: as it was. A correction tells of values before and after, so it makes nothing known."""
+    match event:
+        case Added():
+            return event.hidden or event.backstage
+        case VisibilitySet():
+            return None if event.field else event.hidden
+        case Corrected(attributes=then):
+            return then.get("hidden") or then.get("backstage") or None
+    return False
 
 
 def _renamed(things: Iterable[Thing], name: Callable[[int], str]) -> dict[int, Thing]:

@@ -134,7 +134,7 @@ def test_a_damaged_archive_is_refused_at_its_line(change, message):
 
 def test_a_forgery_with_sound_digests_is_refused_at_its_line():
     entries = entries_of(sample())
-    entries[4]["events"][-1]["to"] = 0
+    next(event for event in entries[4]["events"] if "to" in event)["to"] = 0
     with pytest.raises(Refused, match=":6: Entry 5 does not follow from its dice"):
         imported(b"\n" + chained(entries))
 

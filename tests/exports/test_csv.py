@@ -41,13 +41,13 @@ def test_no_cell_is_a_formula_whichever_separator_is_expected(campaign, text, se
 
 
 def test_details_hold_no_semicolon_and_lose_none(campaign):
-    campaign.batch(["track add Doom", "rename Doom a;=1"])
+    campaign.batch(["track add Doom --public", "rename Doom a;=1"])
     details = rows(campaign, gm=True)[-1]["details"]
     assert ";" not in details and "a;=1" in json.loads(details).values()
 
 
 def test_a_name_is_no_formula_and_a_negative_number_stays_a_number(table):
-    table.play("track add =Debt --min -9\ntrack down =Debt 3")
+    table.play("track add =Debt --min -9 --public\ntrack down =Debt 3")
     row = rows(table.campaign, gm=True)[-1]
     assert (row["thing"], row["to"]) == ("'=Debt", -3)
 

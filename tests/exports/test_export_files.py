@@ -100,7 +100,7 @@ def test_output_is_utf_8_whatever_the_locale(table, heatledger, tmp_path, format
 
 
 def test_a_vaults_file_names_are_utf_8_whatever_the_locale(table, heatledger, tmp_path):
-    table.play("track add 忍者")
+    table.play("track add 忍者 --public")
     heatledger("export", "obsidian", "-o", "vault", env=ASCII_ONLY)
     assert "忍者" in (tmp_path / "vault" / "Things" / "忍者.md").read_text("utf-8")
 

@@ -121,7 +121,7 @@ def test_awkward_names_give_valid_files_properties_and_links(table, notes):
 def test_no_field_takes_the_place_of_a_notes_own_properties(table, notes):
     fields = "{ campaign = {}, kind = {}, aliases = {}, tags = { text = true } }"
     add(table.campaign, pack(f"[kinds.unit]\nfields = {fields}"))
-    table.play("t unit A --campaign 1 --kind 2 --aliases 3 --tags red")
+    table.play("t unit A --campaign 1 --kind 2 --aliases 3 --tags red --public")
     found = properties(notes()["Things/A"])
     assert found.pop("campaign").startswith("[[") and found == {
         "kind": "T unit",
@@ -155,10 +155,10 @@ def test_an_awkward_session_title_gives_a_valid_file_properties_and_links(table,
 
 
 def test_two_campaigns_share_a_folder(table, notes, vault, tmp_path):
-    table.play("track add Doom --start 1")
+    table.play("track add Doom --start 1 --public")
     notes()
     with Campaign.new(tmp_path / "other.db", title="Other") as other:
-        other.do("track add Doom --start 2")
+        other.do("track add Doom --start 2 --public")
         other.ask(Export(format="obsidian", output=vault))
     found = notes()
     assert [properties(found[f"Things/Doom{n}"])["value"] for n in ("", " (2)")] == [1, 2]

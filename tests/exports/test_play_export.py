@@ -127,9 +127,9 @@ def test_what_a_correction_kept_from_the_players_stays_so(table):
         roll d8 --by Turret --faces 3 --label walrus --note "it tracks the heron"
         retcon walrus --with "roll d8 --faces 3" --reason slip --apply
         dispute open walrus "it was a 4"
-        retcon 2 --insert-before "grid device Camera" --reason forgot --secret --apply
-        grid device Door --label door
-        retcon door --with "grid device Door --note pelican" --reason slip --secret --apply
+        retcon 2 --insert-before "grid device Camera --public" --reason forgot --secret --apply
+        grid device Door --public --label door
+        retcon door --with "grid device Door --public --note pelican" --reason slip --secret --apply
         note plain --label plain
         retcon plain --with "note ostrich" --reason slip --apply --label fix
         hide --entry fix

@@ -122,7 +122,7 @@ def test_the_whole_campaign_tells_each_entry_once(table, export):
 def test_a_long_wait_interrupts_a_run_that_nobody_closed(table, export):
     hack = "grid intrude Nyx Door --aggression 1 --fail --die 1\n"
     table.play(
-        "grid runner Nyx --logic 9 --instinct 9 --hacking 9 --coding 9\ngrid device Door\n"
+        "grid runner Nyx --logic 9 --instinct 9 --hacking 9 --coding 9 --public\ngrid device Door\n"
         f"session start\n{hack}wait 1d\n{hack}"
     )
     runs = ["Nyx's run on Door", "Nyx's run on Door, continued"]
@@ -176,7 +176,7 @@ def test_a_long_session_is_told_in_parts(table, export, monkeypatch):
     monkeypatch.setattr(chronicle, "PART_ENTRIES", 3)
     hack = "grid intrude Nyx Door --aggression 1 --fail --die 1\n"
     table.play(
-        "grid runner Nyx --logic 9 --instinct 9 --hacking 9 --coding 9\ngrid device Door\n"
+        "grid runner Nyx --logic 9 --instinct 9 --hacking 9 --coding 9 --public\ngrid device Door\n"
         f"session start Long\n{hack * 3}note hush --secret\nwait 1m\n{hack * 2}session end"
     )
     log = export("markdown", session=1)
@@ -219,8 +219,8 @@ def test_an_inserted_entry_shows_what_became_of_it(table, export):
 
 def test_an_old_session_calls_a_renamed_thing_by_one_name(table, export):
     table.play("""
-        grid runner Nyx --logic 9 --instinct 9 --hacking 9 --coding 9
-        grid device Turret
+        grid runner Nyx --logic 9 --instinct 9 --hacking 9 --coding 9 --public
+        grid device Turret --public
         session start
         grid grant Nyx Turret 2
         session end

@@ -12,7 +12,7 @@ from tests.support.players_eyes import exported, posted
 from tests.support.repository import ROOT
 
 RUNNERS = "".join(
-    f"grid runner {name} --logic 25 --instinct 20 --hacking 20 --coding 15\n"
+    f"grid runner {name} --logic 25 --instinct 20 --hacking 20 --coding 15 --public\n"
     for name in ("Juno", "Mako", "Wraith")
 )
 HIT, MISS = "--aggression 2 --roll 12 --die 3", "--aggression 2 --roll 90 --die 3"
@@ -257,7 +257,7 @@ def test_a_long_campaign_has_contents_and_a_page_for_each_character(demo):
 
 def news_after(table, before, later):
     """What `post` sends for the later lines, if the earlier ones went out before."""
-    table.play(f"track add Doom\n{before}")
+    table.play(f"track add Doom --public\n{before}")
     sent = table.campaign.get("campaign", "entries")
     table.play(later)
     text = str(table.campaign.run(f"post --dry-run --after {sent}"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from heatledger import Campaign, Export
+from heatledger import Campaign, Export, Verify
 from ledger.core.commands import Edit
 from ledger.entries.entry import RULES
 from ledger.entries.upcasting import Upcast
@@ -82,3 +82,32 @@ def test_a_script_that_stayed_loaded_is_still_retired(tmp_path, table, monkeypat
         assert "Old" not in str(campaign.run("status Door")).partition("Door")[2]
         table.play(campaign.ask(Export(format="play", gm=True)).text)
     assert "retired already" in table.refused("retire Old")
+
+
+def test_what_was_prepared_or_revealed_under_the_old_defaults_reads_the_same(tmp_path, table):
+    path = tmp_path / "old.campaign"
+    with Campaign.new(path, title="Old") as campaign:
+        campaign.batch(["track add Doom --public", "track add Plot --secret", "track up Plot"])
+        campaign.do('retcon 4 --insert-before "track add Late --public" --reason x --apply')
+        campaign.do("reveal Plot --past")
+        before = [entry.lines for entry in campaign.log(players=True)]
+
+    def as_format_1(entries):
+        for entry in entries:
+            entry.update(format=1, rules=1)
+            for step in (entry, *entry.get("revisions", ())):
+                step["arguments"] = {
+                    key: value.removesuffix(" --public") if isinstance(value, str) else value
+                    for key, value in step["arguments"].items()
+                    if key not in ("public", "past")
+                }
+                for event in step["events"]:
+                    event.pop("backstage", None), event.pop("past", None)
+
+    rechain(path, as_format_1)
+    with Campaign.open(path) as campaign:
+        assert [entry.lines for entry in campaign.log(players=True)] == before
+        assert not campaign.ask(Verify()).older_rules
+        table.play(campaign.ask(Export(format="play", gm=True)).text)
+    seen = table.play("log --players")
+    assert all(words in seen for words in ("New tracker Doom", "New tracker Late", "0 → 1"))

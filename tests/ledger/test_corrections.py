@@ -3,10 +3,10 @@ import pytest
 from heatledger import BadUsage, Export, Replay, Retcon, ShowDispute, Verify, Why
 
 CAST = """
-grid device Slate --ram 4
-grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate
-grid device Vault --firewall d6 --label vault
-grid device Door --label door
+grid device Slate --ram 4 --public
+grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate --public
+grid device Vault --firewall d6 --public --label vault
+grid device Door --public --label door
 """
 PUSH = "grid intrude Nyx Vault --aggression 5 --roll 41 --die 11 --firewall 5 --label push"
 

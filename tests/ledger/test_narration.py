@@ -13,9 +13,9 @@ def told(campaign, **options):
 
 def test_a_note_joins_the_history_of_each_thing_it_is_about(table):
     table.play("""
-        track add Purse
-        track add Fame
-        track add Luck
+        track add Purse --public
+        track add Fame --public
+        track add Luck --public
         retire Fame
         note They split the take --about purse --about Fame
         rename Purse Wallet
@@ -28,16 +28,16 @@ def test_a_note_joins_the_history_of_each_thing_it_is_about(table):
 
 
 def test_a_note_about_a_hidden_thing_is_kept_back_with_it(table):
-    table.play("track add Purse\ntrack add Mole --secret")
+    table.play("track add Purse --public\ntrack add Mole --secret")
     receipt = table.play("note A traitor skims --about Purse --about Mole")
-    assert "Players do not see this note until they know of Mole." in receipt
+    assert "Players do not see this note unless you `reveal` Mole with --past." in receipt
     assert "traitor" not in "".join(all_that_players_see(table.campaign).values())
     assert "A traitor skims" in told(table.campaign, about="Purse")
 
 
 def test_a_note_follows_its_thing_when_a_rename_is_dropped(table):
     table.play("""
-        track add Purse
+        track add Purse --public
         rename Purse Wallet --label slip
         note Empty --about Wallet
         retcon slip --drop --reason slip --apply
@@ -58,7 +58,9 @@ def loose_ends(campaign, **options):
 
 
 def test_a_thread_is_a_loose_end_until_it_is_closed(table):
-    opened = table.play("thread open Debt Kira owes 500.\nthread open Mole Who talks? --secret")
+    opened = table.play(
+        "thread open Debt Kira owes 500. --public\nthread open Mole Who talks? --secret"
+    )
     assert "The thread Debt opens: Kira owes 500.\n" in opened
     assert loose_ends(table.campaign) == {"Debt": "Kira owes 500.", "Mole": "Who talks?"}
     assert table.play("status Debt").count("Kira owes 500.") == 1
@@ -76,5 +78,5 @@ def test_a_thread_is_a_loose_end_until_it_is_closed(table):
 
 
 def test_only_a_thread_is_closed(table):
-    table.play("track add Purse")
+    table.play("track add Purse --public")
     assert "Name a thread" in table.refused("thread close Purse")

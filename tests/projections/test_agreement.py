@@ -20,6 +20,7 @@ def play_with_secrets(campaign, rng):
         entry = rng.randint(2, campaign.get("campaign", "entries"))
         lines = [f"hide {card.name}", f"hide {card.name} {rng.choice(list(card.fields))}"]
         lines += [
+            f"reveal {card.name} --past",
             f"hide --entry {entry}",
             f"reveal --entry {entry}",
             "session start",
@@ -88,7 +89,9 @@ def test_replay_charts_and_tables_are_the_log(played, players):
 def test_the_log_is_that_of_a_campaign_played_without_its_slips(played):
     with fresh_table() as clean:
         clean.play(played.ask(Export(format="play", gm=True)).text)
-        assert moves_in(clean.campaign.log()) == moves_in(played.log())
+        for players in (False, True):
+            ours, theirs = (each.log(players=players) for each in (clean.campaign, played))
+            assert moves_in(ours) == moves_in(theirs)
 
 
 def test_players_see_no_change_that_the_gm_does_not(played):

@@ -5,9 +5,9 @@ import pytest
 from tests.support.players_eyes import all_that_players_see
 
 RUN = """
-chrome hacker Ines --hacking 2 --deck field
-chrome system Tower --like corporate
-chrome system Annex --like corporate
+chrome hacker Ines --hacking 2 --deck field --public
+chrome system Tower --like corporate --public
+chrome system Annex --like corporate --public
 hide Tower alert
 chrome enter Ines {system} --label in
 chrome check Ines failure --banes 2 --spend raise --label bad
@@ -40,8 +40,8 @@ def test_a_roll_that_a_retcon_moves_to_a_system_with_a_hidden_field_is_withheld(
 
 def test_a_bare_change_that_a_retcon_overtook_is_marked(table, export):
     table.play("""
-        track add T
-        track add Other
+        track add T --public
+        track add Other --public
         track up T 3 --label a
         track up T 1 --secret
         track up Other 1 --secret
@@ -54,8 +54,8 @@ def test_a_bare_change_that_a_retcon_overtook_is_marked(table, export):
 
 def test_a_reroll_still_reads_as_one_after_a_retcon_decides_it_again(table, export):
     table.play("""
-        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15
-        grid device Door
+        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --public
+        grid device Door --public
         grid intrude Nyx Door -a 3 -r 34 -d 8 --label b
         grid intrude Nyx Door -a 3 -r 99 -d 8
         reroll --only roll --roll 12

@@ -48,7 +48,11 @@ class Schemer:
     def __init__(self, campaign, rng):
         self.campaign, self.rng = campaign, rng
         self.public, self.secret = [], []
-        campaign.batch(moves.setup(["A"]))
+        for line in moves.setup(["A"]):
+            creates = isinstance(campaign.parse(line).request, Create)
+            campaign.do(f"{line} --public" if creates and rng.random() < 0.5 else line)
+        for line in moves.setup([f"{MARK}Prep"]):  # backstage, and never named in play
+            campaign.do(line if line.startswith("pack") else marked(with_marked_parts(line)))
         for line in moves.setup([MARK]):
             line = line if line.startswith("pack") else marked(with_marked_parts(line))
             creates = isinstance(campaign.parse(line).request, Create)
@@ -154,11 +158,24 @@ class Schemer:
             ]
         )
 
+    def stay_masked(self):
+        name = f"Visitor{self.rng.getrandbits(32)}"
+        self.campaign.batch(
+            [
+                f"grid device {name} --public",
+                f"hide {name}",
+                f"grid damage {name} 1 {self.envelope()}",
+                f"note {MARK} --about {name}",
+                f"adjust {name} health 3 --reason {MARK}",
+                f"reveal {name}",
+            ]
+        )
+
     def play(self, turns):
         often = [self.open_play, self.secret_play, self.hidden_play, self.mixed_play] * 6
         corrections = [self.correct_secret, self.correct_in_secret, self.correct_openly] * 2
         rare = [self.second_thoughts, self.take_back, self.hide_field, self.unmask]
-        rare += [self.correct_revealed, self.hide_correction]
+        rare += [self.correct_revealed, self.hide_correction, self.stay_masked]
         acts = [*corrections, *rare, *self.rng.choices(often + corrections, k=turns)]
         self.rng.shuffle(acts)
         for act in acts:

@@ -11,8 +11,8 @@ from ledger.kit.game import Row
 from tests.support.players_eyes import all_that_players_see, posted
 
 SLICING = """
-slice slicer Teela --hacking d8 --vigor d6
-slice host Cantina --security basic
+slice slicer Teela --hacking d8 --vigor d6 --public
+slice host Cantina --security basic --public
 slice begin Teela Cantina
 slice draw Teela 7H
 slice roll Teela --trait 7 --wild 2
@@ -30,29 +30,31 @@ def latest(campaign):
 
 @pytest.mark.parametrize("how", ["--insert-before", "--with"])
 @pytest.mark.parametrize(
-    "line", ["track add Traitor", "nodes node Relay Traitor --vigilance 7 --threat 2"]
+    "line", ["track add Traitor --public", "nodes node Relay Traitor --vigilance 7 --threat 2"]
 )
 def test_a_secret_retcon_hides_what_it_adds(table, campaign, how, line):
     table.play(f"""
-        nodes program Relay --alert 3 --interception 2
-        track add Clock --label early
+        nodes program Relay --alert 3 --interception 2 --public
+        track add Clock --public --label early
         note rain --label rain
         retcon rain {how} "{line}" --secret --reason x --apply
     """)
     assert "Traitor" in str(campaign.run("status")) and unseen(campaign, "Traitor")
-    table.play('retcon early --with "track add Clock --start 1" --reason x --apply')
+    table.play('retcon early --with "track add Clock --start 1 --public" --reason x --apply')
     assert "Traitor" not in str(campaign.run("status --players"))
 
 
 def test_a_secret_retcon_hides_another_thing_put_in_the_place_of_a_public_one(table, campaign):
-    table.play('track add Mood\nretcon 2 --with "track add Traitor" --secret --reason x --apply')
+    table.play(
+        'track add Mood --public\nretcon 2 --with "track add Traitor" --secret --reason x --apply'
+    )
     assert unseen(campaign, "Traitor")
 
 
 def test_a_label_stays_as_hidden_as_the_entry_that_it_was_given_to(table, campaign):
     table.play("""
         track add Ghost --secret
-        track add Mood
+        track add Mood --public
         track up Ghost --label traitor --note "the traitor stirs"
         retcon traitor --with "track up Mood" --reason x --apply
     """)
@@ -63,7 +65,9 @@ def test_a_label_stays_as_hidden_as_the_entry_that_it_was_given_to(table, campai
 
 
 def test_an_event_that_does_not_say_what_it_shows_is_withheld(table, campaign, monkeypatch):
-    table.play("grid runner Nyx --logic 9 --instinct 9 --hacking 9 --coding 9\nhide Nyx heat")
+    table.play(
+        "grid runner Nyx --logic 9 --instinct 9 --hacking 9 --coding 9 --public\nhide Nyx heat"
+    )
     table.play("grid watch Nyx MARKER")
     assert "MARKER" in latest(campaign).lines[0]
     monkeypatch.setattr(WatchResponded, "shows", Event.shows)
@@ -71,7 +75,7 @@ def test_an_event_that_does_not_say_what_it_shows_is_withheld(table, campaign, m
 
 
 def test_a_row_that_does_not_say_what_it_shows_is_withheld(table, campaign, monkeypatch):
-    table.play("track add Doom --start 77")
+    table.play("track add Doom --start 77 --public")
     kind = campaign.history.registry.kind("tracker")
     monkeypatch.setitem(vars(kind), "rows", lambda doom, _: [Row("Doom", str(doom.value))])
     assert "77" in str(campaign.run("status --players"))
@@ -84,12 +88,12 @@ def test_an_attacker_reads_their_own_dice_and_the_outcome_against_a_hidden_defen
 ):
     table.play(
         """
-        grid device Slate --ram 5
-        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate
-        grid script Edge --ram 1 --passive --bonus d6
+        grid device Slate --ram 5 --public
+        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate --public
+        grid script Edge --ram 1 --passive --bonus d6 --public
         grid load Slate Edge
         grid start Slate Edge
-        grid device Door --firewall d6
+        grid device Door --firewall d6 --public
         grid runner Ghost --logic 40 --instinct 30 --hacking 25 --coding 9 --secret
         grid intrude Nyx Door -a 3 -r 34 -d 5 {} --label try
         dispute open try "Where are my Keys?"
@@ -105,7 +109,7 @@ def test_an_attacker_reads_their_own_dice_and_the_outcome_against_a_hidden_defen
 
 def test_whether_anything_got_through_to_a_hidden_device_is_not_told(table, campaign):
     table.play("""
-        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15
+        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --public
         grid device Vault --firewall d12 --secret
         grid intrude Nyx Vault -a 1 -r 54 -d 1 --firewall 12
     """)
@@ -119,7 +123,7 @@ def test_whether_anything_got_through_to_a_hidden_device_is_not_told(table, camp
         "undo",
         "note later\nretcon 3 --drop --reason x --apply",
         'note later\nretcon 3 --with "note nothing" --reason x --apply',
-        'note later\nretcon 3 --with "track add Rumours" --reason x --apply',
+        'note later\nretcon 3 --with "track add Rumours --public" --reason x --apply',
         'retcon 3 --with "track add Plot --secret" --reason x --apply',
     ],
 )
@@ -131,7 +135,7 @@ def test_a_thing_whose_adding_no_longer_stands_is_hidden_in_every_entry(table, c
 
 
 def test_a_redo_shows_the_thing_again(table, campaign):
-    table.play("track add Mood\nundo\nredo")
+    table.play("track add Mood --public\nundo\nredo")
     assert "New tracker Mood" in str(campaign.run("log --players"))
 
 
@@ -141,19 +145,19 @@ def test_a_redo_shows_the_thing_again(table, campaign):
 )
 @pytest.mark.parametrize("back", ["undo", "retcon 4 --drop --reason x --apply"])
 def test_taking_back_a_hide_says_what_it_exposes(table, campaign, hiding, exposed, back):
-    table.play(f"track add Doom\nnote plot\n{hiding}")
+    table.play(f"track add Doom --public\nnote plot\n{hiding}")
     assert f"Players now see {exposed}, in the past too." in campaign.do(back).watch
 
 
 def test_hiding_the_entry_that_added_a_thing_says_that_the_thing_still_shows(table, campaign):
-    table.play("track add Doom\nnote plot")
+    table.play("track add Doom --public\nnote plot")
     assert campaign.do("hide --entry 2").watch[0].startswith("Doom itself still shows.")
     assert not campaign.do("hide --entry 3").watch
 
 
 def test_hiding_a_thing_lists_the_public_texts_that_name_it(table, campaign):
     table.play("""
-        track add Mayor
+        track add Mayor --public
         note "The MAYOR waves."
         track up Mayor --note "Mayor again"
         note "Mayor, in secret" --secret
@@ -172,7 +176,7 @@ def test_undoing_a_wait_tells_the_time(table, campaign, undo):
 
 
 def test_a_hidden_name_is_refused_like_any_unknown_one(table, campaign):
-    table.play("track add Plot\nundo")
+    table.play("track add Plot --public\nundo")
     with pytest.raises(Refused, match="Nothing is called"):
         campaign.log(about="Plot", players=True)
 
@@ -182,7 +186,7 @@ def test_a_hidden_slicer_tells_nothing_of_the_host_they_face(table, campaign):
     assert [entry.about for entry in campaign.log(players=True)][1:] == [["Cantina"]]
 
 
-RELAY = "nodes program Relay --alert 4 --interception 2\n"
+RELAY = "nodes program Relay --alert 4 --interception 2 --public\n"
 BOSS = "nodes node Relay Boss --vigilance 7 --threat 2"
 
 
@@ -209,8 +213,15 @@ def test_revealing_a_retcon_reveals_the_node_that_it_wrote(table, campaign):
 @pytest.mark.parametrize(
     "lines",
     [
-        ["note x", 'retcon 2 --with "track add Mayor" --reason x --apply', "hide --entry 3"],
-        ["track add Mayor", 'retcon 2 --with "track add Mayor" --secret --reason x --apply'],
+        [
+            "note x",
+            'retcon 2 --with "track add Mayor --public" --reason x --apply',
+            "hide --entry 3",
+        ],
+        [
+            "track add Mayor --public",
+            'retcon 2 --with "track add Mayor --public" --secret --reason x --apply',
+        ],
     ],
 )
 def test_the_gm_is_told_when_a_retconned_thing_still_shows(campaign, lines):

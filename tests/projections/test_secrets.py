@@ -6,9 +6,9 @@ from heatledger import Refused
 from tests.support.players_eyes import answer, posted
 
 CAST = """
-grid device Slate --ram 5
-grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate
-grid device Door --firewall d4
+grid device Slate --ram 5 --public
+grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate --public
+grid device Door --firewall d4 --public
 grid device Vault --firewall d8 --ram 4 --secret
 """
 HACK = "grid intrude Nyx {} --aggression 3 --roll 34 --die 5 --firewall 3"
@@ -62,7 +62,7 @@ def test_a_hidden_character_rolls_in_secret_unasked(table, campaign):
 
 def test_revealing_a_thing_opens_its_past_but_not_secret_entries(table, campaign):
     table.play(
-        HACK.format("Vault") + "\ngrid damage Vault 1 --secret --note sabotage\nreveal Vault"
+        HACK.format("Vault") + "\ngrid damage Vault 1 --secret --note sabotage\nreveal Vault --past"
     )
     log = read(campaign)
     assert "Nyx hacks Vault" in log and "Firewall d8 shows 3" in log
@@ -97,7 +97,7 @@ def test_a_hidden_field_leaves_the_reasons_for_other_fields(table, campaign):
 def test_ram_never_gives_away_a_hidden_script(table, campaign):
     table.play("""
         grid script Leech --ram 3 --passive --secret
-        grid script Lamp --ram 1 --passive
+        grid script Lamp --ram 1 --passive --public
         grid load Slate Leech
         grid load Slate Lamp
         grid start Slate Leech
@@ -116,7 +116,9 @@ def test_a_description_leaves_out_what_is_hidden(table, campaign):
 
 
 def test_names_borne_while_hidden_stay_hidden_at_earlier_moments(table, campaign):
-    table.play("grid grant Nyx Vault 2\nnote then --label then\nrename Vault Shed\nreveal Shed")
+    table.play(
+        "grid grant Nyx Vault 2\nnote then --label then\nrename Vault Shed\nreveal Shed --past"
+    )
     seen = read(campaign, "status --at then") + read(campaign, "log --at then") + read(campaign)
     assert "2 on Shed" in seen and "Vault" not in seen
     assert campaign.get("Shed", "health", at="then", players=True) == 6
@@ -206,8 +208,8 @@ def test_a_hidden_name_is_unknown_and_never_suggested(campaign):
 
 def test_a_node_that_is_hidden_later_leaves_earlier_states_too(table, campaign, export):
     table.play("""
-        nodes runner Kat --capture 1 --alert-bonus 2 --focus 1
-        nodes program Relay --alert 3 --interception 2
+        nodes runner Kat --capture 1 --alert-bonus 2 --focus 1 --public
+        nodes program Relay --alert 3 --interception 2 --public
         nodes node Relay Gate --vigilance 7 --threat 2 --critical
         nodes node Relay Backdoor --vigilance 7 --threat 2 --label node
         session start
@@ -276,8 +278,8 @@ def test_an_entry_keeps_its_public_correction_when_only_hidden_things_change(tab
 def test_an_action_stays_open_while_something_hidden_decays(table, campaign):
     table.play("""
         track add Doom --secret --start 3 --decay 1 --every 1m
-        chrome hacker Ines --hacking 2 --deck field
-        chrome system Kite --security 3
+        chrome hacker Ines --hacking 2 --deck field --public
+        chrome system Kite --security 3 --public
         chrome enter Ines Kite
         chrome check Ines success --note "in at last"
     """)
@@ -286,7 +288,7 @@ def test_an_action_stays_open_while_something_hidden_decays(table, campaign):
 
 
 def test_why_does_not_say_when_a_thing_was_secretly_added(table, campaign):
-    table.play("grid damage Vault 2\nreveal Vault")
+    table.play("grid damage Vault 2\nreveal Vault --past")
     changes = campaign.run("why Vault health --players").answer.changes
     assert [(change.before, change.after) for change in changes] == [(6, 4)]
 
@@ -319,7 +321,7 @@ def test_a_later_secret_leaves_a_dispute_page_as_it_was(table, campaign):
         ("note They speak of the VAULT.", True),
         ('roll d6 --note "Vault’s alarm"', True),
         ("note x --label vault", True),
-        ("track add Vault-guards", True),
+        ("track add Vault-guards --public", True),
         ('retcon 4 --insert-before "note Vault" --reason r --apply', True),
         ("note Vaulted ceilings", False),
         ("note Vault --secret", False),
@@ -361,8 +363,8 @@ def test_dropping_an_entry_does_not_betray_a_secret_timer_that_ran_out_in_it(tab
 
 def test_a_secret_timer_does_not_change_what_a_round_is_about(table):
     table.play("""
-        chrome hacker Ines --hacking 2 --deck field
-        chrome system Tower --like office
+        chrome hacker Ines --hacking 2 --deck field --public
+        chrome system Tower --like office --public
         chrome enter Ines Tower
         adjust Tower alert 2 --reason hunting
     """)

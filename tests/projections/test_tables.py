@@ -121,7 +121,7 @@ def test_the_cache_always_equals_a_fresh_build(seed, players):
     ],
 )
 def test_only_what_changed_is_read_again(table, monkeypatch, lines, read_again):
-    table.play("note filler\n" * 20 + "grid device Safe\nnote last")
+    table.play("note filler\n" * 20 + "grid device Safe --public\nnote last")
     cached(table.campaign, players=True)
     starts = []
     monkeypatch.setattr(cache, "Span", lambda first: starts.append(first) or Span(first=first))

@@ -13,6 +13,7 @@ from ledger.history.timeline import Timeline
 from ledger.kit.commands import Create
 from ledger.kit.decision import Decision
 from ledger.kit.dice import Die
+from ledger.kit.things import Thing
 from ledger.syntax.parse import parse_command
 from ledger.syntax.render import render
 from ledger.syntax.words import quote
@@ -79,26 +80,24 @@ class Plotter:
                 self.rng.choice([*lines, f'{retcon} --insert-before "note x --secret"'])
             )
 
-    def be_attacked(self, faces):
+    def scene(self, faces):
         firewall = self.rng.randint(1, 12)
         return f"grid intrude Kit {self.safe} -a 3 {faces} --firewall {firewall}"
 
 
-def play_both(twins, rng):
+def play_both(twins, rng, games=tuple(moves.GAMES), turns=50, ways=("--with", "--insert-before")):
     campaigns = [twin.campaign for twin in twins]
     labels = []
-    for turn in range(50):
+    for turn in range(turns):
         for twin in twins:
             twin.plot()
         chance, lines = rng.random(), None
-        found = tried(campaigns[0], moves.move(rng, ["A"], campaigns[0].get), rng)
+        found = tried(campaigns[0], moves.move(rng, ["A"], campaigns[0].get, games), rng)
         if chance < 0.1:
             faces = f"--roll {rng.randint(1, 100)} --die {rng.randint(1, 8)}"
-            lines = [twin.be_attacked(faces) for twin in twins]
+            lines = [twin.scene(faces) for twin in twins]
         elif chance < 0.25 and labels and found:
-            how = rng.choice(
-                ["--drop", *(f"{way} {quote(found[0])}" for way in ("--with", "--insert-before"))]
-            )
+            how = rng.choice(["--drop", *(f"{way} {quote(found[0])}" for way in ways)])
             line = f"retcon {rng.choice(labels[-6:])} {how} --reason slip"
             with suppress(Refused):
                 if not any(each.run(line).answer.sample_dice for each in campaigns):
@@ -112,6 +111,14 @@ def play_both(twins, rng):
             campaign.batch([line, "undo"] if 0.3 <= chance < 0.36 else [line])
 
 
+def assert_alike(campaigns):
+    seen = [seen_without_chance(campaign, ["plot", "NyxA"]) for campaign in campaigns]
+    assert seen[0].keys() == seen[1].keys()
+    for source in seen[0]:
+        ours, theirs = (re.split(r"\n|(?<=\}), ", texts[source]) for texts in seen)
+        assert ours == theirs, source
+
+
 @pytest.mark.parametrize("seed", [0])
 def test_players_cannot_tell_them_apart(seed):
     with fresh_table() as one, fresh_table() as other:
@@ -123,8 +130,62 @@ def test_players_cannot_tell_them_apart(seed):
             table.play("grid runner Kit --logic 20 --instinct 20 --hacking 20 --coding 9")
             table.campaign.batch([*moves.setup(["A"]), "session start"])
         play_both(twins, random.Random(seed))
-        seen = [seen_without_chance(twin.campaign, ["plot", "NyxA"]) for twin in twins]
-        assert seen[0].keys() == seen[1].keys()
-        for source in seen[0]:
-            ours, theirs = (re.split(r"\n|(?<=\}), ", texts[source]) for texts in seen)
-            assert ours == theirs, source
+        assert_alike([twin.campaign for twin in twins])
+
+
+def detour(campaign, rng, name):
+    """Work on a thing that the players do not know of, which leaves it as it was."""
+    n, fields = rng.randint(1, 9), campaign.status(name).things[0].fields
+    field = rng.choice(["health", "heat", "value", "alert", "strain", "noise", "wounds", "focus"])
+    lines = [
+        [f'note "plot {n}" --about {name} --label plot{rng.getrandbits(32)}'],
+        [f"rename {name} Plot{n}", f"rename Plot{n} {name}"],
+        [f"retire {name}", f"restore {name}"],
+        [f"roll {n}d6 --by {name} --secret", "reroll"],
+        [f"hide {name}", "undo"],
+        [f"note plot --about {name}", "undo", "redo"],
+    ]
+    if field in fields and not name.startswith(("Fuse", "Owls")):
+        lines += [[f"adjust {name} {field} {to} --reason plot{n}" for to in (1, fields[field])]] * 4
+    with suppress(Refused):
+        before = copy(campaign.history.state).things
+        done = campaign.batch(rng.choice(lines))
+        if campaign.history.state.things != before:
+            campaign.batch(["undo"] * len(done))
+
+
+class Preparer:
+    """One twin's preparation: its own way to the cast that comes on, and a cast that never does."""
+
+    def __init__(self, campaign, seed, games):
+        self.campaign, self.rng = campaign, random.Random(seed)
+        for cast in ("A", f"Z{seed}"):
+            campaign.batch([line for game in games for line in moves.GAMES[game].setup(cast)])
+        campaign.do("grid runner Kit --logic 20 --instinct 20 --hacking 20 --coding 9 --public")
+        for _ in range(5 * len(games)):
+            self.plot()
+
+    def plot(self):
+        unknown = [t.name for t in self.campaign.history.state.all(Thing) if t.is_unknown]
+        for name in self.rng.sample(unknown, self.rng.randint(0, 2)):
+            detour(self.campaign, self.rng, name)
+
+    def scene(self, faces):
+        """Kit has a past that is the same for both, and a further one that is not."""
+        self.campaign.do("hide Kit")
+        detour(self.campaign, self.rng, "Kit")
+        return "reveal Kit"
+
+
+@pytest.mark.parametrize(("seed", "games"), [(0, ("grid", "packs"))])
+def test_nor_can_they_tell_how_things_were_prepared(seed, games):
+    with fresh_table() as one, fresh_table() as other:
+        twins = [
+            Preparer(each.campaign, 2 * seed + n, games) for n, each in enumerate((one, other))
+        ]
+        for twin in twins:
+            twin.campaign.do("session start")
+        # An action that is put in earlier would make later preparation a public change.
+        play_both(twins, random.Random(seed), games, 8 * len(games), ways=())
+        assert any(thing.unseen_past for thing in one.campaign.history.state.all(Thing))
+        assert_alike([twin.campaign for twin in twins])

@@ -13,9 +13,10 @@ def meddle(campaign, rng):
     top = campaign.get("campaign", "entries")
     name = rng.choice(["Extra", "Extra", "Spare", "NyxA", "DoorB"])
     lines = [
-        f"grid device {name} {rng.choice(['', '--secret'])}",
+        f"grid device {name} {rng.choice(['', '--secret', '--public'])}",
+        f"reveal {name} --past",
         f"grid damage {name} 1",
-        f"{rng.choice(['hide', 'reveal'])} {name} {rng.choice(['', 'health', 'heat'])}",
+        f"{rng.choice(['hide', 'reveal'])} {name} {rng.choice(['', 'health', 'heat', 'firewall'])}",
         rng.choice(["rename Extra Spare", "rename Spare Extra"]),
         f'note "Extra {top}" {rng.choice(["", "--secret"])}',
         f"reveal --entry {top - rng.randrange(4)}",

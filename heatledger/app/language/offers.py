@@ -11,7 +11,7 @@ from ledger.corrections.commands.reroll import Reroll
 from ledger.corrections.commands.retcon import Retcon
 from ledger.corrections.rewriting import standing_step
 from ledger.history.timeline import Timeline
-from ledger.kit.commands import ENVELOPE
+from ledger.kit.commands import ENVELOPE, NOT_EDITED
 from ledger.kit.game import Field
 from ledger.kit.params import Param, params_of
 from ledger.kit.registry import Registry
@@ -73,7 +73,7 @@ def borrowed_options(
         params = params_of(
             Begin if isinstance(thing, CampaignState) else creator_of(thing, timeline.registry)
         )
-        options = (param for param in params if param.field not in ("name", *ENVELOPE))
+        options = (param for param in params if param.field not in NOT_EDITED)
         return [replace(param, positional=False) for param in options]
     if timeline and model is Reroll:
         step = Reroll(ref=arguments[0] if arguments else None).first_try(timeline)

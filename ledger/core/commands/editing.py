@@ -82,6 +82,10 @@ class Edit(FiresTriggers):
         changes = read_changes(creator, self.options, as_options(creator)._replace(arguments=name))
         if "name" in changes:
             raise BadUsage(f"edit has no place for {changes['name']!r}.", example=self.example)
+        if "public" in changes:
+            raise BadUsage(
+                "edit has no --public.\n`reveal` shows a thing, and `hide` keeps it back."
+            )
         return changes
 
 

@@ -15,7 +15,7 @@ from ledger.kit.values import Name, Ref, Text
 class Note(Command):
     """Record narration.
 
-    A note about a hidden thing is kept from the players as long as that thing is.
+    A note about a hidden or backstage thing is kept from the players, as the rest of its past is.
     """
 
     words = "note"

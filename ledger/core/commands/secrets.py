@@ -16,7 +16,7 @@ from ledger.kit.values import EntryRef, Ref
 
 class SecrecyCommand(Command):
     name: Annotated[Ref | None, Arg("The thing.", names=Thing)] = None
-    field: Annotated[Ref | None, Arg("Only this field of it.")] = None
+    field: Annotated[Ref | None, Arg("Only this field, or this option of its creation.")] = None
     other: Annotated[
         Ref | None, Arg("Accepted for a relation; all its values go together.", names=Thing)
     ] = None
@@ -27,21 +27,18 @@ class SecrecyCommand(Command):
             raise BadUsage(f"{self.words} takes either a name or --entry.", example=self.example)
         return None if entry is None else decision.past.step(decision.past.resolve(entry))
 
-    def _set_visibility(self, decision: Decision, hidden: bool) -> VisibilitySet:
+    def _target(self, decision: Decision) -> tuple[Thing, str | None]:
         thing, field = decision.find(self.name or "", Thing, retired_too=True), self.field
         if thing.id == CAMPAIGN:
             raise Refused(
                 "The campaign's clock and sessions are always public.\n"
                 "Name a thing, or use --entry."
             )
-        if field is not None:
-            field = decision.state.kind(thing).field(field).name
-        if hidden == (field in thing.hidden_fields if field else thing.hidden):
-            what = f"{thing.name}'s {field}" if field else thing.name
-            if hidden:
-                raise Refused(f"{what} is already hidden.\n`reveal` shows it to the players.")
-            raise Refused(f"{what} is not hidden.\n`status --players` shows what they see.")
-        return VisibilitySet(thing=thing.id, field=field, hidden=hidden)
+        return thing, field and decision.state.kind(thing).field_or_setting(field)
+
+
+def _called(thing: Thing, field: str | None) -> str:
+    return f"{thing.name}'s {field}" if field else thing.name
 
 
 class Hide(SecrecyCommand):
@@ -54,7 +51,12 @@ class Hide(SecrecyCommand):
 
     def decide(self, decision: Decision) -> Iterator[Event]:
         if (step := self._step(self.entry, decision)) is None:
-            yield self._set_visibility(decision, hidden=True)
+            thing, field = self._target(decision)
+            if field in thing.hidden_fields if field else thing.hidden:
+                raise Refused(
+                    f"{_called(thing, field)} is already hidden.\n`reveal` shows it to the players."
+                )
+            yield VisibilitySet(thing=thing.id, field=field, hidden=True)
             return
         if step.number == 1:
             raise Refused("That entry began the campaign.\n`edit campaign` changes its title.")
@@ -64,23 +66,43 @@ class Hide(SecrecyCommand):
 
 
 class Reveal(SecrecyCommand):
-    """Show the players a hidden thing or field, or a secret entry."""
+    """Show the players a hidden or backstage thing, a hidden field, or a secret entry.
+
+    A thing is shown from now on, along with whatever was public before it was hidden.
+    """
 
     words = "reveal"
     example = "reveal Tower alert"
 
     entry: Annotated[EntryRef | None, Opt("A secret entry, or a dispute about one.")] = None
+    past: Annotated[bool, Opt("Also all that the thing did while hidden or backstage.")] = False
 
     def decide(self, decision: Decision) -> Iterator[Event]:
+        if self.past and (self.field or self.entry):
+            raise BadUsage(
+                "--past is for a whole thing.\nA field or an entry is revealed in the past anyway.",
+                fields=["past"],
+            )
         if (step := self._step(self.entry, decision)) is None:
-            yield self._set_visibility(decision, hidden=False)
+            yield self._reveal(*self._target(decision))
             return
         # A dispute about a secret is kept from the players without being marked.
         marked = step.secret or step.command.startswith("dispute")
         if not decision.state.campaign.keeps_secret(step.number, marked):
             raise Refused(
                 f"Entry {step.number} is not secret.\n"
-                "If it involves a hidden thing, reveal that thing."
+                "If it involves a hidden thing, `reveal` that thing with --past."
             )
         decision.about.update(step.about)
         yield EntryRevealed(entry=step.number)
+
+    def _reveal(self, thing: Thing, field: str | None) -> VisibilitySet:
+        is_kept = field in thing.hidden_fields if field else thing.is_unknown
+        if not (is_kept or (self.past and thing.unseen_past)):
+            way_out = "`status --players` shows what they see."
+            if thing.unseen_past and not field:
+                way_out = "--past shows what it did before the players knew of it."
+            raise Refused(f"{_called(thing, field)} is not hidden.\n{way_out}")
+        return VisibilitySet(
+            thing=thing.id, field=field, hidden=False, past=self.past or bool(field)
+        )

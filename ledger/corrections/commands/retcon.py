@@ -13,7 +13,7 @@ from ledger.corrections.rewind import corrections
 from ledger.corrections.rewriting import Rewrite, standing_step
 from ledger.errors import BadUsage, Refused, UnknownCommand, did_you_mean
 from ledger.history.timeline import CORRECTIONS
-from ledger.kit.commands import Command, Surroundings
+from ledger.kit.commands import Command, Create, Surroundings
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
@@ -141,6 +141,8 @@ class Retcon(Command):
             "note": new.note or old.note,
             "secret": new.secret or (old.secret and not old.inherited),
         }
+        if self.with_ and isinstance(new, Create) and old.arguments.get("public"):
+            envelope["public"] = not new.secret
         given = {name for name, faces in new.faces().items() if None not in faces}
         reusable = [die for die in old.dice if new.words == old.command and die.name not in given]
         dice = KeptDice(reusable, rewrite.fresh_die, same_sides=True)

@@ -20,10 +20,23 @@ HACKER = Kind(
         Field("strain", Strained.adjust),
         Field("wounds", Wounded.adjust),
         Field(
-            "trial", read=Hacker.trial, follows=("in", "layer"), follows_participants=("security",)
+            "trial",
+            read=Hacker.trial,
+            follows=("in", "layer"),
+            follows_participants=("security", "wall"),
         ),
-        Field("boon", read=Hacker.boon, follows=("in",), follows_participants=("kind",)),
-        Field("bane", read=Hacker.bane, follows=("in",), follows_participants=("alert",)),
+        Field(
+            "boon",
+            read=Hacker.boon,
+            follows=("in", "deck", "program"),
+            follows_participants=("kind",),
+        ),
+        Field(
+            "bane",
+            read=Hacker.bane,
+            follows=("in", "deck", "link"),
+            follows_participants=("alert",),
+        ),
         Field(
             "worm",
             adjustments.worm,
@@ -36,6 +49,7 @@ HACKER = Kind(
     status.describe_hacker,
     status.hacker_rows,
     minor=("in", "layer", "due", "located", "trial", "boon", "bane", "worm"),
+    settings=("hacking", "deck", "link", "program"),
 )
 
 
@@ -56,4 +70,5 @@ SYSTEM = Kind(
     status.describe_system,
     status.system_rows,
     minor=get_args(rules.Effect),
+    settings=("layers", "wall", "tracer", "biter", "black", "kind"),
 )

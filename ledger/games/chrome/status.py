@@ -36,10 +36,17 @@ def hacker_rows(hacker: Hacker, state: State) -> Iterator[Row]:
         if harm:
             yield Row(field.title(), str(harm), (field,), tone="warning")
     if hacker.spent:
-        yield Row("Spent", ", ".join(hacker.spent).title(), ("in",), tuple(hacker.participants()))
+        yield Row(
+            "Spent",
+            ", ".join(hacker.spent).title(),
+            ("in", "program"),
+            tuple(hacker.participants()),
+        )
     if hacker.burned:
         text = f"{', '.join(hacker.burned).title()}, until the next load"
-        yield Row("Burned", text, (), tone="warning", loose_end=True)
+        yield Row(
+            "Burned", text, (), reads=[(hacker.id, "program")], tone="warning", loose_end=True
+        )
     for host, layer in sorted(hacker.worms.items()):
         if not state.things[host].retired:
             text = f"in layer {layer} of {state.name(host)}"
@@ -72,13 +79,15 @@ def _run_rows(hacker: Hacker, system: System, state: State) -> Iterator[Row]:
         )
         if not hacker.due:
             label, text = "Hunted", f"countermeasures act at the end of each round: {text}"
-        yield Row(label, text, ("due",), about, tone="danger", watch=True)
+        yield Row(label, text, ("due", "hacking", "program"), about, tone="danger", watch=True)
     pool = rules.show_pool(
         hacker.hacking, hacker.boon(state), hacker.trial(state), hacker.bane(state)
     )
     if hacker.faces_wall(state):
         pool += " (a Wall; Breaker takes a die off)" if hacker.has_ready("breaker") else " (a Wall)"
-    yield Row("Next check", pool, ("trial", "boon", "bane"), about, watch=True)
+    yield Row(
+        "Next check", pool, ("trial", "boon", "bane", "hacking", "program"), about, watch=True
+    )
 
 
 def describe_system(system: System, say: Wording) -> str:

@@ -52,6 +52,7 @@ class Roll(Command):
     """
 
     words = "roll"
+    is_action = True
     version = 2
     example = "roll 4d6kh3 --faces 6,2,5,3 --by Kira"
 
@@ -121,8 +122,13 @@ def _number_in(name: str, roller: Thing, decision: Decision) -> int:
             f"{roller.name}'s {name} is no plain number.\nName another field, or write the number.",
             fields=["expression"],
         )
-    if field.reads:  # a hidden one among them keeps the dice off the session's seed
-        decision.about.update(thing for thing, _ in field.reads(roller, state))
+    is_open = True
+    for id, read in field.reads(roller, state) if field.reads else ():
+        decision.about.add(id)  # a hidden one among them keeps the dice off the session's seed
+        if is_open := is_open and not (
+            state.things[id].hidden or read in state.things[id].hidden_fields
+        ):
+            decision.bring_on(state.things[id])
     return value
 
 

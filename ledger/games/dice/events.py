@@ -19,6 +19,7 @@ class Rolled(Event, tag="dice.rolled"):
     """Those of the roller that it read, with their values."""
 
     shows = ()
+    tells_settings = False
 
     def gives_away(self) -> Sequence[str]:
         return [*self.fields]

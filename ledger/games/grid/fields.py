@@ -30,7 +30,7 @@ def _runner_rows(runner: Runner, state: State) -> Iterator[Row]:
     yield Row(
         "Heat",
         f"{runner.heat} of {runner.threshold}{remark}",
-        ("heat",),
+        ("heat", "threshold"),
         gauge=(runner.heat, runner.threshold),
         tone=tone,
         watch=bool(remark),
@@ -91,6 +91,7 @@ RUNNER = Kind(
     _describe_runner,
     _runner_rows,
     minor=("keys", "link", "purge-left", "detections"),
+    settings=("logic", "instinct", "hacking", "coding", "deck", "threshold"),
 )
 
 
@@ -117,17 +118,23 @@ def _device_rows(device: Device, state: State) -> Iterator[Row]:
     )
     if device.ram:
         used = device.ram_used(state)
-        yield Row("RAM", f"{used} of {device.ram}", ("ram-used",), gauge=(used, device.ram))
+        yield Row("RAM", f"{used} of {device.ram}", ("ram-used", "ram"), gauge=(used, device.ram))
     for script in device.running:
         yield Row("Running", state.name(script), ("ram-used",), about=(script,))
     for script in device.loaded:
         if script not in device.running and not state.things[script].retired:
             yield Row("Loaded", state.name(script), ("ram-used",), about=(script,))
     if device.network is not None and not state.things[device.network].retired:
-        yield Row("Network", state.name(device.network), (), about=(device.network,))
+        yield Row(
+            "Network",
+            state.name(device.network),
+            (),
+            reads=[(device.id, "network")],
+            about=(device.network,),
+        )
     for member in device.members(state):
         if not member.retired:
-            yield Row("Device", member.name, (), about=(member.id,))
+            yield Row("Device", member.name, (), reads=[(device.id, "kind")], about=(member.id,))
     for runner, script in device.effects:
         text = f"{state.name(runner)}'s {state.name(script)}"
         if by := state.things[script].target_mod:
@@ -146,6 +153,7 @@ DEVICE = Kind(
     _describe_device,
     _device_rows,
     minor=("ram-used", "effects"),
+    settings=("kind", "firewall", "shielding", "ram", "network", "coding"),
 )
 
 
@@ -176,4 +184,8 @@ SCRIPT = Kind(
     (Field("ram", adjustments.ram),),
     _describe_script,
     lambda script, state: (),
+    settings=(
+        *("passive", "keys", "aggression", "damage", "penetration", "lasting", "target-mod"),
+        *("repair", "heat", "automatic", "mod", "effect", "defense", "firewall", "reduce", "bonus"),
+    ),
 )

@@ -134,6 +134,7 @@ RUNNER = Kind(
     _describe_runner,
     _runner_rows,
     minor=("captured", "choosing", "saved", _SECRET),
+    settings=("capture", "alert-bonus"),
 )
 
 
@@ -169,4 +170,5 @@ PROGRAM = Kind(
     _describe_program,
     _program_rows,
     minor=("nodes", _SECRET),
+    settings=("alert", "interception", "suspicion"),
 )

@@ -82,7 +82,7 @@ def _slicer_rows(slicer: Slicer, state: State) -> Iterator[Row]:
         fields = ("fatigue", "slicing-fatigue")
         yield _track_row("Fatigue", part, fields, slicer.all_fatigue, rules.FATIGUE_TRACK)
     if slicer.wounds:
-        yield _track_row("Wounds", "", ("wounds",), slicer.wounds, slicer.wound_track)
+        yield _track_row("Wounds", "", ("wounds", "extra"), slicer.wounds, slicer.wound_track)
     if slicer.traced:
         yield Row("Traced", "security has the location", ("traced",), tone="danger", loose_end=True)
     if slicer.repair_cost:
@@ -128,6 +128,7 @@ SLICER = Kind(
     _describe_slicer,
     _slicer_rows,
     minor=("connected", "step", "card", "modifier"),
+    settings=("hacking", "vigor", "extra"),
 )
 
 
@@ -154,4 +155,5 @@ HOST = Kind(
     (Field("alert", AlertChanged.adjust, tuple(rules.ALERT)),),
     _describe_host,
     _host_rows,
+    settings=("security", "droid"),
 )

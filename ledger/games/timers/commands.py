@@ -52,10 +52,23 @@ class SetTimer(Create):
         if isinstance(old, Timer):
             timing = self.attributes(decision, None)
             _refuse_setting_again(old, secret or decision.secret)
+            if not (secret or old.hidden or self.goes_backstage(decision)):
+                decision.coming_on |= {old.id} if old.backstage else set()
+            elif not old.is_unknown:
+                raise Refused(
+                    f"Players know the timer {old.name}, so it cannot wait backstage.\n"
+                    "Add --public, choose another name, or `rename` the old one.",
+                    old,
+                    fields=["public"],
+                )
             yield TimerSet(thing=old.id, **timing)
         else:
             yield from Create.decide(self.model_copy(update={"secret": secret}), decision)
         yield from _place(decision.state.find(self.name, Timer), host)
+
+    def goes_backstage(self, decision: Decision) -> bool:
+        host = self._host(decision)
+        return super().goes_backstage(decision) or bool(host and host.backstage and not self.public)
 
     def attributes(self, decision: Decision, old: Timer | None) -> dict[str, Any]:
         given = [each for each in (self.in_, self.at, self.rounds) if each is not None]

@@ -139,6 +139,7 @@ class Up(Move):
     """Raise a tracker. It stops at its maximum, or if strict refuses to pass it."""
 
     words = "track up"
+    is_action = True
     example = 'track up "Police interest" 2'
 
     def decide(self, decision: Decision) -> Iterator[Event]:
@@ -149,6 +150,7 @@ class Down(Move):
     """Lower a tracker. It stops at its minimum, or if strict refuses to pass it."""
 
     words = "track down"
+    is_action = True
     example = "track down Rations"
 
     def decide(self, decision: Decision) -> Iterator[Event]:

@@ -19,6 +19,9 @@ def show_bounds(least: int, most: int | None) -> str:
     return f"from {least} " + ("upwards" if most is None else f"to {most}")
 
 
+_SETTINGS = "min", "max", "decay", "rise", "every"
+
+
 def _describe(tracker: Tracker, say: Wording) -> str:
     verb = "rises" if tracker.rise else "falls"
     drift = f"{verb} by {abs(tracker.drift)} every {show_duration(tracker.every)}"
@@ -33,7 +36,7 @@ def _rows(tracker: Tracker, state: State) -> Iterator[Row]:
         text = f"{tracker.value}" if tracker.min < 0 else f"{tracker.value} of {tracker.max}"
         floor = min(tracker.min, 0)
         gauge = tracker.value - floor, tracker.max - floor
-        yield Row("Value", text, ("value",), gauge=gauge, gist=f"at {text}")
+        yield Row("Value", text, ("value", "min", "max"), gauge=gauge, gist=f"at {text}")
     if tracker.states:
         scale = ", ".join(f"{word} from {start}" for start, word in tracker.states)
         gist = "" if tracker.state == NO_STATE else tracker.state
@@ -43,7 +46,7 @@ def _rows(tracker: Tracker, state: State) -> Iterator[Row]:
         left = show_duration(tracker.next_fall - state.campaign.elapsed)
         label = "Next rise" if tracker.rise else "Next fall"
         text = f"to {to} in {left} ({state.clock(tracker.next_fall)})"
-        yield Row(label, text, ("value",), gist="")
+        yield Row(label, text, ("value", *_SETTINGS), gist="")
 
 
 def _adjust_value(tracker: Tracker, to: int, decision: Decision) -> Iterator[Event]:
@@ -63,4 +66,5 @@ TRACKER = Kind(
     ),
     _describe,
     _rows,
+    settings=(*_SETTINGS, "strict"),
 )

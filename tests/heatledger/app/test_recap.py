@@ -61,7 +61,9 @@ def test_without_narration_it_tells_the_deeds(grid_table):
 
 
 def test_neither_a_whole_card_nor_a_plain_roll_is_read_out(grid_table):
-    grid_table.play("".join(f"grid device D{n}\ngrid grant Nyx D{n} 1\n" for n in range(5)))
+    grid_table.play(
+        "".join(f"grid device D{n} --public\ngrid grant Nyx D{n} 1\n" for n in range(5))
+    )
     grid_table.play("session start\nadjust Nyx heat 2 --reason seen\nroll d20 --by Nyx")
     told = grid_table.play("recap")
     assert "Nyx: Heat 2 of 20, Guest access to D0, Guest access to D1." in told

@@ -31,9 +31,9 @@ def folder(tmp_path):
 @pytest.fixture
 def nyx(table):
     table.play("""
-        grid device Slate --firewall d4 --ram 4
-        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate
-        grid device Turret --firewall d6 --shielding 2
+        grid device Slate --firewall d4 --ram 4 --public
+        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --deck Slate --public
+        grid device Turret --firewall d6 --shielding 2 --public
     """)
 
 

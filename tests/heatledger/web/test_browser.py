@@ -135,7 +135,7 @@ def test_both_pages_fit_a_phone(served, visit, nyx, campaign):
 
 
 def test_the_round_button_counts_a_timer_down(served, visit, table):
-    table.play("track add Vault\ntimer Lockdown --rounds 3 --on Vault")
+    table.play("track add Vault --public\ntimer Lockdown --rounds 3 --on Vault --public")
     gm, screen = GM(visit(served.access.gm_link)), visit(served.access.players_link)
     gm.recorded(gm.page.get_by_role("button", name="Round", exact=True).click)
     expect(card(screen, "Vault")).to_contain_text("2 rounds")

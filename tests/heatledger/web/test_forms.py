@@ -85,10 +85,10 @@ def test_an_entry_offers_only_the_corrections_that_can_work(nyx, table, campaign
         roll d6 --secret
         note undone
         undo
-        dispute open 4 Why
+        dispute open 5 Why
         session end
-        slice slicer Teela --hacking d8 --vigor d6
-        slice host Dock --security basic
+        slice slicer Teela --hacking d8 --vigor d6 --public
+        slice host Dock --security basic --public
         slice begin Teela Dock --passcode user
         slice draw Teela 7H
     """)

@@ -32,9 +32,9 @@ outcome("owes")
 def long_run(table):
     """Kat is eight nodes into a program that no screen is wide enough for, and Ren one."""
     table.play("""
-        nodes runner Kat --capture 1
-        nodes runner Ren --capture 1
-        nodes program Spine --alert 9 --interception 1
+        nodes runner Kat --capture 1 --public
+        nodes runner Ren --capture 1 --public
+        nodes program Spine --alert 9 --interception 1 --public
         nodes node Spine N0 --vigilance 5 --threat 1
     """)
     table.play(
@@ -79,7 +79,7 @@ def test_a_phone_has_room_for_the_log_and_no_entry_arrives_unseen(served, visit,
 
 
 def test_a_tv_fits_every_card_and_follows_the_scene(served, visit, campaign, table, long_run):
-    campaign.batch([f'track add "Clock {n}" --max 6' for n in range(CARDS - 6)])
+    campaign.batch([f'track add "Clock {n}" --max 6 --public' for n in range(CARDS - 6)])
     page = visit(served.access.players_link, **TV)
     spotlight, area = (page.get_by_role("region", name=n) for n in ("The latest action", "In play"))
     overflow = "area => area.scrollHeight - area.clientHeight + area.scrollWidth - area.clientWidth"
@@ -89,8 +89,8 @@ def test_a_tv_fits_every_card_and_follows_the_scene(served, visit, campaign, tab
     expect(spotlight.get_by_role("heading")).to_have_text("Ren")
     expect(node(page, "N2")).to_be_in_viewport(ratio=1)
     table.play(f"""
-        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15
-        grid device Turret --firewall d6
+        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15 --public
+        grid device Turret --firewall d6 --public
         {INTRUDE}
     """)
     expect(spotlight.locator(".thrown b")).to_have_text(["34", "11", "4"])
@@ -117,10 +117,10 @@ def test_the_consoles_map_stays_with_the_runner_and_says_who_holds_what(console,
 
 def test_the_gm_sees_pins_then_characters_and_their_targets(console, nyx, table, campaign):
     table.play(f"""
-        grid script Spike --ram 1
-        grid device Idle
-        track add Doom
-        add character Mara
+        grid script Spike --ram 1 --public
+        grid device Idle --public
+        track add Doom --public
+        add character Mara --public
         {INTRUDE}
     """)
     gm = console()
@@ -128,7 +128,7 @@ def test_the_gm_sees_pins_then_characters_and_their_targets(console, nyx, table,
     expect(names).to_have_text(["Nyx", "Turret", "Mara", "Doom", "Slate", "Idle", "Spike"])
     gm.press("Pin Idle")
     expect(names.first).to_have_text("Idle")
-    campaign.batch(["rename Idle Door", *(f"track add T{n}" for n in range(CARDS + 5))])
+    campaign.batch(["rename Idle Door", *(f"track add T{n} --public" for n in range(CARDS + 5))])
     gm.page.reload()
     expect(names.first).to_have_text("Door")
     gm.press("Pin Door")
@@ -143,9 +143,9 @@ def test_no_hidden_value_takes_a_public_card_away(campaign):
 
 
 def test_scripts_take_no_cards_place(served, campaign):
-    campaign.batch(["track add Doom", "track add Fog", "hide Fog value"])
+    campaign.batch(["track add Doom --public", "track add Fog --public", "hide Fog value"])
     assert 'aria-label="Fog"' in served.screen("Doom").text
-    campaign.batch([f"grid script S{n} --ram 1" for n in range(2 * CARDS)])
+    campaign.batch([f"grid script S{n} --ram 1 --public" for n in range(2 * CARDS)])
     page = served.screen(f"S{2 * CARDS - 1}").text
     assert re.findall(r'<article[^>]+aria-label="(\w+)"', page)[0] == "Doom"
 

@@ -14,10 +14,8 @@ pytestmark = pytest.mark.usefixtures("verified")
 
 @pytest.fixture
 def table(table):
-    table.play("""
-        add character Kira --stat DEX=3 --stat "Hit points=12" --text "A smuggler." --label kira
-        add character Bo --stat str=-1
-    """)
+    kira = 'Kira --stat DEX=3 --stat "Hit points=12" --text "A smuggler." --label kira'
+    table.play(f"add character {kira} --public\nadd character Bo --stat str=-1 --public")
     return table
 
 
@@ -128,14 +126,14 @@ def test_the_text_can_be_hidden_too(table):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("add item X --stat dex", "such as dex=3"),
-        ("add item X --stat dex=high", "whole number"),
-        ("add item X --stat dex=1 --stat Dex=2", "given twice"),
-        ("add item X --stat 2nd=1", "begins with a letter"),
-        ("add item X --stat text=1", "--text"),
-        ("add item kira", "already the name of a character"),
+        ("add item X --stat dex --public", "such as dex=3"),
+        ("add item X --stat dex=high --public", "whole number"),
+        ("add item X --stat dex=1 --stat Dex=2 --public", "given twice"),
+        ("add item X --stat 2nd=1 --public", "begins with a letter"),
+        ("add item X --stat text=1 --public", "--text"),
+        ("add item kira --public", "already the name of a character"),
         ("edit Kira --stat dxe=none", "Its fields: text, dex"),
-        ("add item X" + "".join(f" --stat s{n}=1" for n in range(201)), "at most 200"),
+        ("add item X --public" + "".join(f" --stat s{n}=1" for n in range(201)), "at most 200"),
         ("edit Bo" + "".join(f" --stat s{n}=1" for n in range(200)), "at most 200"),
     ],
     ids=lambda value: value[:40],

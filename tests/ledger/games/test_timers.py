@@ -70,7 +70,7 @@ def test_at_takes_a_date_or_the_next_such_time(table, at, left):
     ],
 )
 def test_refusals(table, line, cause):
-    table.play("track add Vault\ntimer Fuse --rounds 2")
+    table.play("track add Vault --public\ntimer Fuse --rounds 2")
     assert cause in table.refused(line)
 
 
@@ -85,7 +85,7 @@ def test_a_date_that_has_passed_is_refused(table):
 
 
 def test_it_shows_on_its_things_card_while_it_runs(table, campaign):
-    table.play("track add Vault\ntrack add Gate\ntimer Fuse --rounds 2 --on Vault")
+    table.play("session start\ntrack add Vault\ntrack add Gate\ntimer Fuse --rounds 2 --on Vault")
     assert lines(campaign, "Vault", players=True)["Fuse"] == "2 rounds"
     assert lines(campaign, "Fuse") == {"Left": "2 rounds", "On": "Vault"}
     table.play("edit Fuse --on Gate\nround")
@@ -102,7 +102,7 @@ def test_it_shows_on_its_things_card_while_it_runs(table, campaign):
 
 
 def test_a_finished_name_is_set_again_and_the_state_does_not_grow(table, campaign):
-    table.play("track add Vault\ntimer Fuse --rounds 1 --on Vault\nround")
+    table.play("track add Vault --public\ntimer Fuse --rounds 1 --on Vault\nround")
     things = len(campaign.history.state.things)
     table.play("timer Fuse --in 1m\nexpect Fuse left 60\nretire Fuse\ntimer fuse --rounds 4")
     assert lines(campaign, "Fuse") == {"Left": "4 rounds"}
@@ -166,7 +166,7 @@ def test_a_round_is_undone_retconned_and_exported(table, campaign):
 def test_a_session_log_has_turning_points_and_loose_ends(table, campaign):
     table.play("""
         session start
-        track add Vault
+        track add Vault --public
         timer Fuse --rounds 1
         timer Lockdown --rounds 3 --on Vault
         round
@@ -198,7 +198,8 @@ def test_secret_timers_leave_no_trace():
 
 
 def test_a_public_timer_does_not_give_its_hidden_thing_away(table, campaign):
-    table.play("track add Spy\ntimer Fuse --rounds 3 --on Spy\nround\nhide Spy\nedit Fuse --in 1m")
+    table.play("session start\ntrack add Spy\ntimer Fuse --rounds 3 --on Spy")
+    table.play("round\nhide Spy\nedit Fuse --in 1m")
     seen = "\n".join(all_that_players_see(campaign).values())
     assert "New timer Fuse: runs out in 3 rounds." in seen
     assert "Spy" not in seen
@@ -206,7 +207,9 @@ def test_a_public_timer_does_not_give_its_hidden_thing_away(table, campaign):
 
 
 def test_with_left_hidden_players_read_only_that_it_runs_out(table, campaign):
-    table.play("track add Vault\ntimer Fuse --rounds 7 --on Vault\nhide Fuse left\nround")
+    table.play(
+        "track add Vault --public\ntimer Fuse --rounds 7 --on Vault --public\nhide Fuse left\nround"
+    )
     seen = "\n".join(all_that_players_see(campaign).values())
     assert "7 rounds" not in seen
     assert "6 rounds" not in seen
@@ -215,5 +218,5 @@ def test_with_left_hidden_players_read_only_that_it_runs_out(table, campaign):
 
 
 def test_the_gm_sees_on_a_card_which_timer_is_hidden(table, campaign):
-    table.play("track add Vault\ntimer Bomb --rounds 2 --on Vault --secret")
+    table.play("track add Vault --public\ntimer Bomb --rounds 2 --on Vault --secret")
     assert lines(campaign, "Vault")["Bomb [hidden]"] == "2 rounds"

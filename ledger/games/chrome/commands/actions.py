@@ -37,6 +37,7 @@ class Act(HackerCommand):
     """
 
     words = "chrome act"
+    is_action = True
     example = 'chrome act Ines outer "loop the lobby cameras"'
     harms = True
 
@@ -67,6 +68,7 @@ class Implant(HackerCommand):
     """Inside someone's cyberware: shut an implant down, disorient its wearer, or read it."""
 
     words = "chrome implant"
+    is_action = True
     example = 'chrome implant Ines read "the comm\'s contacts"'
     harms = True
 
@@ -88,6 +90,7 @@ class RunProgram(HackerCommand):
     """Leave a Worm, search with Sniffer, or shut something down with Crasher."""
 
     words = "chrome program"
+    is_action = True
     version = 2
     example = 'chrome program Ines crasher "the lift" --successes 2'
     harms = True

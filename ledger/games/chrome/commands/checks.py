@@ -24,6 +24,7 @@ class Check(CounterCommand, FiresTriggers):
     """Record an intrusion check as the table read it."""
 
     words = "chrome check"
+    is_action = True
     version = 2
     example = "chrome check Ines success --boons 3 --spend lower"
 

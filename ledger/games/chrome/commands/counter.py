@@ -106,6 +106,7 @@ class Counter(CounterCommand):
     """The countermeasures that are due act: Tracer, then Biter, then Black."""
 
     words = "chrome counter"
+    is_action = True
     example = "chrome counter Ines --trace hit"
 
     def decide(self, decision: Decision) -> Iterator[Event]:

@@ -29,6 +29,7 @@ class Enter(HackerCommand):
     """Start a run on a system that the hacker can reach."""
 
     words = "chrome enter"
+    is_action = True
     example = 'chrome enter Ines Tower --route "service port"'
 
     system: Annotated[Ref, Arg("The system.", names=System)]
@@ -88,6 +89,7 @@ class Leave(HackerCommand):
     """End the run, or pull the plug. It is allowed even when countermeasures are due."""
 
     words = "chrome leave"
+    is_action = True
     example = "chrome leave Ines"
 
     def decide(self, decision: Decision) -> Iterator[Event]:
@@ -98,6 +100,7 @@ class Eject(HackerCommand):
     """The target cuts the link. The run ends with no Scrubber and no lockout."""
 
     words = "chrome eject"
+    is_action = True
     example = "chrome eject Ines"
 
     def decide(self, decision: Decision) -> Iterator[Event]:

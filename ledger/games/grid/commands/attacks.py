@@ -41,6 +41,7 @@ class Find(Command):
     """Look for a target: Investigating for one known to exist, Perception for an unknown one."""
 
     words = "grid find"
+    is_action = True
     version = 2
     example = "grid find Nyx investigating --target 55 --roll 34"
 
@@ -178,6 +179,7 @@ class Intrude(AttackCommand):
     """Hack a device for Keys, at the price of Heat."""
 
     words = "grid intrude"
+    is_action = True
     example = "grid intrude Nyx Turret --aggression 3 --roll 34 --die 5 --firewall 4"
 
     runner: RunnerName

@@ -93,6 +93,9 @@ class Start(ScriptCommand):
     example = "grid start Slate Spike"
 
     def decide(self, decision: Decision) -> Iterator[Event]:
+        # It is also how a Host's defences are prepared.
+        is_known = not decision.state.find(self.device, Device).is_unknown
+        decision.is_action = is_known and decision.state.campaign.in_session
         device, scripts = self._find(decision)
         consequences.refuse_bricked(device)
         consequences.refuse_purging(device.owner(decision.state), decision.state)

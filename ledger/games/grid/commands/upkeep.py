@@ -19,6 +19,7 @@ class Reboot(Command):
     """Reboot a runner with their deck, or a device. Hacked Keys go, and Heat stays."""
 
     words = "grid reboot"
+    is_action = True
     example = "grid reboot Nyx"
 
     name: Annotated[Ref, Arg("A runner or a device.", "RUNNER|DEVICE", names=(Runner, Device))]
@@ -37,6 +38,7 @@ class Purge(Command):
     """Start the five-minute Heat purge. `wait 5m` finishes it."""
 
     words = "grid purge"
+    is_action = True
     example = "grid purge Nyx"
 
     runner: RunnerName
@@ -56,6 +58,7 @@ class Connect(Command):
     """Go back on the Grid, giving up any purge."""
 
     words = "grid connect"
+    is_action = True
     example = "grid connect Nyx"
 
     runner: RunnerName
@@ -74,6 +77,7 @@ class Watch(Command):
     """Record how the Watch responds."""
 
     words = "grid watch"
+    is_action = True
     example = 'grid watch Nyx "A trace team is sent to the arcade."'
     harms = True
 
@@ -88,6 +92,7 @@ class Damage(Command):
     """A hazard deals Final System Damage. Shielding does not apply."""
 
     words = "grid damage"
+    is_action = True
     example = "grid damage Slate 3"
     harms = True
 
@@ -105,6 +110,7 @@ class Repair(Command):
     """Restore Device Health."""
 
     words = "grid repair"
+    is_action = True
     example = "grid repair Turret 4"
 
     device: DeviceName

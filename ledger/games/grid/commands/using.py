@@ -123,6 +123,7 @@ class Use(ScriptAttack):
     """Use an active Script that is running on the runner's deck."""
 
     words = "grid use"
+    is_action = True
     example = "grid use Nyx Spike Turret --roll 42 --die 3 --firewall 2"
 
     runner: RunnerName
@@ -158,6 +159,7 @@ class Launch(ScriptAttack):
     """A Host, or another device, uses an active Script that it is running. It draws no Heat."""
 
     words = "grid launch"
+    is_action = True
     example = "grid launch Vault Spike Slate --roll 42 --die 3"
 
     host: Annotated[Ref, Arg("The Host or device that acts.", names=Device)]

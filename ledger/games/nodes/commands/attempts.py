@@ -42,6 +42,7 @@ class Capture(Command):
     """Roll 2d6 to capture a node."""
 
     words = "nodes capture"
+    is_action = True
     example = "nodes capture Kat Un --dice 3,4 --choose 2"
 
     runner: RunnerName
@@ -128,6 +129,7 @@ class Choose(Command):
     """Make the choice that a capture left open, and finish that attempt."""
 
     words = "nodes choose"
+    is_action = True
     example = "nodes choose Kat 2"
 
     runner: RunnerName
@@ -150,6 +152,7 @@ class Redeem(Command):
     """While hunted, take the oldest saved effect."""
 
     words = "nodes redeem"
+    is_action = True
     example = "nodes redeem Kat"
 
     runner: RunnerName

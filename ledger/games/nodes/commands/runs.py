@@ -15,6 +15,7 @@ class Begin(Command):
     """Enter a program, hidden and with no node captured."""
 
     words = "nodes begin"
+    is_action = True
     example = "nodes begin Kat Relais"
 
     runner: RunnerName
@@ -38,6 +39,7 @@ class Disconnect(Command):
     """Leave the program without winning it."""
 
     words = "nodes disconnect"
+    is_action = True
     example = "nodes disconnect Kat"
 
     runner: RunnerName

@@ -40,6 +40,7 @@ class Deed(Command):
 
 
 class Act(Deed):
+    is_action = True
     key: ClassVar[str]
     takes: ClassVar[Sequence[tuple[str, str]]]  # each name in its steps, and its field
     things: ClassVar[Sequence[tuple[str, type[PackThing]]]]

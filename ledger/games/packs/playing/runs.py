@@ -60,6 +60,7 @@ class Run:
     def act(self, book: Rulebook, key: str, names: dict[str, Any], opening: Parts) -> None:
         """`opening` is for an action that has no sentence of its own."""
         frame, (tell, steps) = self.frame(book, key, names), book.action(key)
+        frame.is_action = True
         frame.emit(Acted, text=parts_of(frame.perform(tell), frame) if tell else opening)
         frame.perform(steps)
         self._account(frame)

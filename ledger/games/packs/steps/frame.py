@@ -27,11 +27,13 @@ class Frame:
     place: str
     call: str
     """Where it is, and the latest call there. Together they place a die."""
+    is_action = False
     outcome: PackEvent | None = None
 
     def __init__(self, book: "Rulebook", state: State, run: "Run | None" = None) -> None:
         """Without a run it can only read."""
         self.book, self.state, self._run = book, state, run
+        self._decision = run.decision if run else None  # kept while a formula only reads
         self.changed: dict[int, dict[str, Reading]] = run.changed if run else {}
         self.steps_left = limits.STEPS_PER_RULE if run else limits.STEPS_PER_READING
         self.reads: dict[Read, None] = {}
@@ -85,9 +87,15 @@ class Frame:
 
     def note(self, thing: PackThing, field: str = "") -> PackThing:
         self.reads[thing.id, field] = None
-        if thing.hidden or field in thing.hidden_fields:
+        if self._decision and (self._decision.is_unknown(thing) or field in thing.hidden_fields):
             self.knows_secret = True
         return thing
+
+    def _linked(self, thing: PackThing) -> PackThing:
+        """An action brings it on, unless that would tell which way a hidden value sent it."""
+        if self._decision and self.is_action and not self.knows_secret:
+            self._decision.bring_on(thing)
+        return self.note(thing)
 
     def get(self, thing: object, name: object) -> Any:
         thing, rule = self._field(thing, name)
@@ -96,7 +104,7 @@ class Frame:
             return self.about(thing, rule.formula)
         value = self.changed.get(thing.id, thing.values).get(rule.name, rule.start)
         if isinstance(value, Link):
-            return self.note(self.state.things[value.thing]) if value.thing else None
+            return self._linked(self.state.things[value.thing]) if value.thing else None
         return value
 
     def set(self, thing: object, name: object, value: object) -> None:

@@ -120,6 +120,7 @@ class Try(TraitCommand):
     """Slice with no pressure: one Hacking roll, with the host's modifiers."""
 
     words = "slice try"
+    is_action = True
     example = "slice try Teela Dockyard --trait 7 --wild 3"
 
     host: HostName
@@ -134,6 +135,7 @@ class Roll(TraitCommand):
     """Roll Hacking for the step whose card has been drawn."""
 
     words = "slice roll"
+    is_action = True
     example = "slice roll Teela --trait 8,3 --wild 2"
 
     wounds: Annotated[Face | None, Opt("The d4 of a droid host's Wounds.", faces=ONE_FACE)] = None
@@ -178,6 +180,7 @@ class Stay(TraitCommand):
     """Stay in after a successful run, and roll for one more change."""
 
     words = "slice stay"
+    is_action = True
     example = 'slice stay Teela "open bay three" --trait 5 --wild 2'
 
     text: Annotated[Text, Arg("The change.")]
@@ -200,6 +203,7 @@ class Disconnect(TraitCommand):
     """Leave the host. Backing out after a Club takes a Vigor roll at -2."""
 
     words = "slice disconnect"
+    is_action = True
     example = "slice disconnect Teela"
 
     def _leaver(self, decision: Decision) -> Slicer:

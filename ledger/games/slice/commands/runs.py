@@ -27,6 +27,7 @@ class Begin(Command):
     """Start a five-step run under pressure."""
 
     words = "slice begin"
+    is_action = True
     example = 'slice begin Teela Dockyard --passcode user --goal "the cargo manifest"'
 
     slicer: SlicerName
@@ -51,6 +52,7 @@ class Draw(Command):
     """Draw the card for the next step. Without CARD, the ledger deals it."""
 
     words = "slice draw"
+    is_action = True
     example = "slice draw Teela 7C"
     deals_cards = True
 

@@ -16,6 +16,7 @@ class Rest(FiresTriggers):
     """Let an hour pass, and heal one level of Fatigue."""
 
     words = "slice rest"
+    is_action = True
     example = "slice rest Teela"
 
     slicer: SlicerName
@@ -34,6 +35,7 @@ class Repair(Command):
     """Repair a slicer's fried computer."""
 
     words = "slice repair"
+    is_action = True
     example = "slice repair Teela"
 
     slicer: SlicerName
@@ -49,6 +51,7 @@ class Reset(Command):
     """Stand a host's alert down."""
 
     words = "slice reset"
+    is_action = True
     example = "slice reset Dockyard"
 
     host: HostName

@@ -5,12 +5,12 @@ import pytest
 def table(table):
     """Nyx tests at 65 for Hacking and 60 for Coding, Warden at 50 and 55."""
     table.play("""
-        grid device Slate --ram 4
-        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 10 --deck Slate
-        grid device Rig --ram 4
-        grid runner Warden --logic 20 --instinct 20 --hacking 10 --coding 15 --deck Rig
-        grid device Door --ram 4
-        grid device Turret --firewall d6 --shielding 2 --ram 4
+        grid device Slate --ram 4 --public
+        grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 10 --deck Slate --public
+        grid device Rig --ram 4 --public
+        grid runner Warden --logic 20 --instinct 20 --hacking 10 --coding 15 --deck Rig --public
+        grid device Door --ram 4 --public
+        grid device Turret --firewall d6 --shielding 2 --ram 4 --public
     """)
     return table
 
@@ -21,7 +21,7 @@ def running(table):
 
     def start(name, profile="", on="Slate"):
         table.play(f"""
-            grid script {name} --ram 1 {profile}
+            grid script {name} --ram 1 {profile} --public
             grid load {on} {name}
             grid start {on} {name}
         """)

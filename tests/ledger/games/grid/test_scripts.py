@@ -10,9 +10,9 @@ EXAMPLES = ROOT / "examples" / "scripts.play"
 
 def test_a_script_takes_ram_only_while_it_runs(table):
     table.play("""
-        grid script Hog --ram 3 --passive
-        grid script Piglet --ram 2 --passive
-        grid script Mite --ram 1 --passive
+        grid script Hog --ram 3 --passive --public
+        grid script Piglet --ram 2 --passive --public
+        grid script Mite --ram 1 --passive --public
         refuse grid start Slate Hog
         grid load Slate Hog
         grid load Slate Piglet
@@ -155,7 +155,7 @@ def test_a_script_aimed_at_another_stops_it_and_its_effects(table, running):
     ["--passive --aggression d6", "--defense d6", "--damage 1", "--aggression d20", "--keys 6"],
 )
 def test_a_profile_that_cannot_work_is_refused(table, profile):
-    assert profile.split()[-2] in table.refused(f"grid script Odd --ram 1 {profile}")
+    assert profile.split()[-2] in table.refused(f"grid script Odd --ram 1 {profile} --public")
 
 
 def test_every_example_script_does_its_job(table):
@@ -181,7 +181,7 @@ def test_every_example_script_does_its_job(table):
 
 @pytest.fixture
 def three(table):
-    table.play("grid script Ash --ram 1\ngrid script Elm --ram 2\ngrid script Oak --ram 2")
+    table.play("grid script Ash --ram 1 --public\ngrid script Elm --ram 2\ngrid script Oak --ram 2")
 
 
 def test_several_scripts_are_handled_in_one_entry(table, three):

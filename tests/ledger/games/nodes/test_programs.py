@@ -22,7 +22,7 @@ def players_read(table):
 
 def test_node_names_belong_to_their_program(table):
     table.play(f"""
-        nodes program Other --alert 1 --interception 1
+        nodes program Other --alert 1 --interception 1 --public
         nodes node Other Gate {NUMBERS}
         nodes node Other Kat {NUMBERS}
     """)
@@ -91,7 +91,7 @@ def test_the_map_marks_what_is_captured_and_open(table):
 
 def test_the_map_prefers_the_runners_inside(table):
     table.play("""
-        nodes runner Kit --capture 0
+        nodes runner Kit --capture 0 --public
         nodes begin Kat Relay
         nodes capture Kat Gate --dice 6,6
         nodes disconnect Kat
@@ -167,7 +167,9 @@ class TestSecrets:
         assert "Oops" not in graph(table, players=True, at="start")
 
     def test_a_hidden_runner_is_not_on_the_map(self, table):
-        table.play("hide Kat\nnodes begin Kat Relay\nnodes capture Kat Gate --dice 6,6")
+        table.play(
+            "reveal Relay\nhide Kat\nnodes begin Kat Relay\nnodes capture Kat Gate --dice 6,6"
+        )
         assert "Kat" not in players_read(table)
         assert graph(table, players=True)["Gate"].captured_by == []
 
