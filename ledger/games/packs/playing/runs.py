@@ -50,7 +50,7 @@ class Run:
         """The first thing among the names is its subject."""
         frame = self._unaccounted = Frame(book, self._state, self)
         frame.place, frame.names = place, names
-        for given in names.values():
+        for given in filter(None, names.values()):
             for value in given if isinstance(given, list) else [given]:
                 if isinstance(value, PackThing):
                     frame.subject = frame.subject or value.id

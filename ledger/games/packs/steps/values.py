@@ -92,6 +92,8 @@ def joined(pieces: list[Any], meter: Meter) -> str:
     if len(whole) > limits.TEXT_LENGTH:
         _refuse_length(whole, len(whole))
     meter.spend(len(whole))
+    if all(map(operator.is_, pieces, texts)):
+        return whole
     parts: list[str | int] = []
     for piece, words in zip(pieces, texts, strict=True):
         if piece is not words and isinstance(piece, (PackThing, Phrase)):
