@@ -107,6 +107,7 @@ class State:
         self._unname(thing)
         thing.name = name
         self._named[fold(name)] = thing
+        self.unsettle(thing.id)
 
     def _unname(self, thing: Thing) -> None:
         if self._named.get(fold(thing.name)) is thing:

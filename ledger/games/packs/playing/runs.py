@@ -37,6 +37,7 @@ class Run:
         self._latched: dict[tuple[int, str], bool] = {}
         self._touched: set[int] = set()
         self._unseen = self._state.unsettled if unsettled is None else unsettled
+        self._outward: set[int] = set()  # their conditions follow a link, so each run looks again
         self._unaccounted: Frame | None = None
 
     def change(self, thing: PackThing) -> dict[str, Reading]:
@@ -88,7 +89,7 @@ class Run:
         """All its events, after those of the triggers that are due."""
         self.settle()
         yield from self.events
-        self._state.unsettled = set()
+        self._state.unsettled = self._outward
 
     def settle(self) -> None:
         things, due = self._state.things, dict[int, Trigger]()
@@ -112,12 +113,12 @@ class Run:
         raise thing.rules(self._state).book.refusal(cause, trigger.condition.line)
 
     def unsettled(self) -> set[int]:
-        """The things on which a look would do something, though this run has not touched them."""
+        """The things on which a look may do something, though this run has not touched them."""
         due = set()
         for id in self._take_unseen():
             if self._look(self._state.things[id]):
                 due.add(id)
-        return due | {event.thing for event in self.events}
+        return due | self._outward | {event.thing for event in self.events}
 
     def _take_unseen(self) -> set[int]:
         """A condition reads only its own thing, so the others need no look."""
@@ -140,6 +141,8 @@ class Run:
                 first = first or (trigger if holds else None)
             elif not holds:
                 self._latch(self._frame_for(thing, trigger), trigger, False)
+        if any(read != thing.id for read, _ in reader.reads):
+            self._outward.add(thing.id)
         if thing.id in self._touched:  # the other looks depend on what this process has seen
             self._account(reader, limits.STEPS_PER_READING)
         return first

@@ -126,3 +126,17 @@ def test_triggers_that_never_settle_are_refused_with_their_line(table):
     add(table.campaign, with_steps("who.hp = 0", triggers(('while = "not self.hp"', "pass"))))
     table.play("t unit A")
     assert table.refused("t go A").startswith("t.toml:17: Triggers fired 1,000 times")
+
+
+@pytest.mark.parametrize(
+    ("condition", "line"),
+    [
+        ('f"{self}" == "Z"', "rename A Z"),
+        ('f"{self.boss}" == "Z"', "rename B Z"),
+        ("(self.boss or 0) and (self.boss or 0).hp < 3", "adjust B hp 1 --reason r"),
+    ],
+)
+def test_a_condition_that_reads_more_than_its_fields_fires_in_any_process(table, condition, line):
+    add(table.campaign, with_steps("pass", triggers((f"when = '{condition}'", "say('Now!')"))))
+    told = table.play(f"t unit B\nt unit A --boss B\nt unit C\n{line}\nt go C\nt go C")
+    assert told.count("Now!") == 1
