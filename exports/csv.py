@@ -14,7 +14,7 @@ from projections.view import View
 
 _OF_THE_ENTRY = (
     *("id", "time", "session", "clock", "elapsed"),
-    *("command", "label", "note", "void", "revised_by"),
+    *("command", "label", "note", "void", "revised_by", "seat", "chosen"),
 )
 _FOR_THE_GM = ("number", "secret")
 _OF_THE_EVENT = ("type", "thing", "text", "was", "by", "to", "details", "dice")

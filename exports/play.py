@@ -14,12 +14,14 @@ from ledger.core.events import CampaignBegan, EntryHidden, EntryRevealed, Sessio
 from ledger.corrections.commands.disputes import dispute_events
 from ledger.corrections.events import DisputeOpened
 from ledger.corrections.restating import Restatement, Restater, secrecy_shows_in
-from ledger.entries.entry import Revision, Step
+from ledger.entries.entry import Entry, Revision, Step
 from ledger.history.revisions import Version
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command
 from ledger.kit.gametime import show_moment
 from ledger.progress import report
+from ledger.seats.calls import open_calls
+from ledger.seats.events import CallEvent
 from ledger.syntax.render import render
 from ledger.syntax.words import quote
 from ledger.writing.deciding import line_of
@@ -54,6 +56,8 @@ class _Line:
     ends_secret: bool
     is_dispute: bool
     """Which `reveal` accepts once without its being secret."""
+    is_private: bool
+    """Which `hide` accepts once though it is secret, since a seat reads it."""
 
 
 class _Script:
@@ -71,6 +75,8 @@ class _Script:
             for _, event in dispute_events(timeline, dispute)
         )
         self._named = {*campaign.revealed_entries, *campaign.hidden_entries, *disputed}
+        # A call that is closed, or that names an entry, would mean something else in the copy.
+        self._calls = {call.number for call in open_calls(timeline) if not call.event.to_gm}
         self._written: dict[int, _Line] = {}
         # A retcon can put a `hide` or `reveal` ahead of its entry, or take the entry away.
         self._waiting: defaultdict[int, list[tuple[Step, Restatement]]] = defaultdict(list)
@@ -83,6 +89,8 @@ class _Script:
             case CampaignBegan() as began:
                 yield _beginning(began)
                 return
+            case CallEvent() if step.number not in self._calls:
+                return
             case SessionStarted():
                 yield ""
             case EntryRevealed(entry=entry) | EntryHidden(entry=entry) as event:
@@ -90,9 +98,11 @@ class _Script:
                 if target is None:
                     self._waiting[entry].append((step, restated))
                     return
-                if target.secret == hiding and (hiding or not target.is_dispute):
+                if target.secret == hiding and not (
+                    target.is_private if hiding else target.is_dispute
+                ):
                     return
-                target.secret, target.is_dispute = hiding, False
+                target.secret, target.is_dispute, target.is_private = hiding, False, False
                 changes["entry"] = target.label
             case DisputeOpened(entry=entry) if entry in self._written:
                 changes["ref"] = self._written[entry].label
@@ -105,6 +115,9 @@ class _Script:
         if restated.adjustments is not None:
             was = " ".join(line_of(step, self._timeline.registry).split())
             yield f"# Today's rules do not give what this gave: {was}"
+        entry_of_step = step if isinstance(step, Entry) else self._timeline.entry(step.number)
+        if seat := entry_of_step.seat:
+            remark += f"  # by {seat}"
         first, *rest = self._commands(step, restated, changes)
         yield self._labelled(step, first, self._ends_secret(step, first, restated)) + remark
         yield from map(render, rest)
@@ -184,7 +197,9 @@ class _Script:
         if step.number in self._named or ends_secret != command.secret:
             label = command.label or self._new_label(step)
             is_dispute = step.command.startswith("dispute")
-            self._written[step.number] = _Line(label, command.secret, ends_secret, is_dispute)
+            is_private = any(event.readers() for event in step.events[:1])
+            line = _Line(label, command.secret, ends_secret, is_dispute, is_private)
+            self._written[step.number] = line
             command = command.model_copy(update={"label": label})
         return render(command)
 

@@ -2,13 +2,17 @@
 
 from heatledger.app.archive import import_archive
 from heatledger.app.campaign import Campaign
+from heatledger.app.client import SeatClient
 from heatledger.app.jobs.backup import Backup, Copied
 from heatledger.app.jobs.export import Export
 from heatledger.app.jobs.play import Play
 from heatledger.app.jobs.post import Post
 from heatledger.app.jobs.rebuild import Rebuild
 from heatledger.app.jobs.recover import Recover
+from heatledger.app.jobs.seat import LinkSeat, ListSeats
 from heatledger.app.jobs.verify import Verify
+from heatledger.app.queries.actions import ListActions
+from heatledger.app.queries.calls import ListCalls
 from heatledger.app.queries.dispute import ShowDispute
 from heatledger.app.queries.expect import Expect
 from heatledger.app.queries.get import Get
@@ -47,6 +51,7 @@ from ledger.kit.commands import Command
 from ledger.kit.dice import Die
 from ledger.kit.events import Event
 from ledger.kit.odds import Chance, Odds
+from ledger.seats import commands as seats
 from projections.values import Card, FieldChange, LogEntry, Status
 
 __all__ = [
@@ -65,7 +70,11 @@ __all__ = [
     "FieldChange",
     "Get",
     "HeatledgerError",
+    "LinkSeat",
+    "ListActions",
+    "ListCalls",
     "ListPacks",
+    "ListSeats",
     "ListSessions",
     "Log",
     "LogEntry",
@@ -89,6 +98,7 @@ __all__ = [
     "RunQuery",
     "Seal",
     "Search",
+    "SeatClient",
     "SettleDispute",
     "ShowDispute",
     "ShowOdds",
@@ -108,6 +118,7 @@ __all__ = [
     "import_archive",
     "nodes",
     "packs",
+    "seats",
     "slicing",
     "table",
     "threads",

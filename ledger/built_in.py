@@ -7,4 +7,6 @@ import ledger.games
 from ledger.kit.registry import Registry
 
 _GAMES = [f"games.{game.name}" for game in iter_modules(ledger.games.__path__)]
-BUILT_IN = Registry(import_module(f"ledger.{n}").GAME for n in (*_GAMES, "core", "corrections"))
+BUILT_IN = Registry(
+    import_module(f"ledger.{n}").GAME for n in (*_GAMES, "core", "corrections", "seats")
+)

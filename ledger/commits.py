@@ -21,6 +21,16 @@ def watch_commits() -> Callable[[], list[str]]:
 
 
 @contextmanager
+def unwatched() -> Iterator[None]:
+    """For a commit that is no part of the work, which may thus be repeated."""
+    token = _notes.set(None)
+    try:
+        yield
+    finally:
+        _notes.reset(token)
+
+
+@contextmanager
 def committing(subject: str, done: str, is_done: Callable[[], bool]) -> Iterator[None]:
     """Ctrl-C can come just before or just after the commit itself, so then the store is asked."""
     notes = _notes.get()

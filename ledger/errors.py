@@ -46,6 +46,17 @@ class FailedCheck(Refused):
         self.data = data
 
 
+class Withheld(Refused):
+    """For a player: the answer rests on a secret, so it has no cause and no figure."""
+
+    code = "withheld"
+
+    def __init__(
+        self, message: str = "That rests on something that you do not know.\nAsk the GM."
+    ) -> None:
+        super().__init__(message)
+
+
 class BadUsage(HeatledgerError):
     """A command is malformed. Nothing was written."""
 

@@ -1,10 +1,10 @@
 """All that a view gets: plain, frozen values that hold only what their audience may know."""
 
 from collections.abc import Iterable, Sequence, Set
-from enum import Enum
+from dataclasses import dataclass
 from itertools import groupby, starmap
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -13,9 +13,18 @@ from ledger.kit.game import InStory, Tone, Value
 from ledger.kit.wording import tell_moves
 
 
-class Audience(Enum):
-    GM = "gm"
-    TABLE = "table"
+@dataclass(frozen=True)
+class Audience:
+    """The GM, the whole table, or the player in one seat."""
+
+    players: bool
+    seat: int = 0
+
+    GM: ClassVar["Audience"]
+    TABLE: ClassVar["Audience"]
+
+
+Audience.GM, Audience.TABLE = Audience(False), Audience(True)
 
 
 Sessions = int | range
@@ -200,6 +209,10 @@ class LogEntry(Telling, frozen=True, kw_only=True):
     session: int
     seal: str = ""
     secret: bool = False
+    seat: str | None = None
+    """Who made it. None: whoever holds the campaign."""
+    chosen: str | None = None
+    """The modifiers that a player chose, as they are typed."""
     about: list[str] = []
     actor: str | None = None
     changes: list[FieldChange] = []
@@ -220,6 +233,11 @@ class LogEntry(Telling, frozen=True, kw_only=True):
     def ref(self) -> str:
         """What its audience calls it."""
         return self.id if self.number is None else str(self.number)
+
+    @property
+    def byline(self) -> str:
+        chose = f", who chose {self.chosen}" if self.chosen else ""
+        return f"by {self.seat}{chose}" if self.seat else ""
 
     @property
     def first_told(self) -> Telling:

@@ -29,7 +29,7 @@ from projections.values import (
     Span,
     Status,
 )
-from projections.visibility.things import Visibility
+from projections.visibility.things import PlayersVisibility, Visibility
 
 __all__ = ["LogVersion", "View"]
 R = TypeVar("R")
@@ -193,6 +193,19 @@ class View:
         rules = {key: state.rule(key) for key in self.registry.house_rules}
         then = self._visibility.at(state).during(version.step.events, state)
         return self._cards(state.all(Thing)[1:], state, then, "all"), rules
+
+    def known(self) -> Timeline:
+        """This moment for the rules to work on: for dry runs, odds, forms and completion."""
+        if not isinstance(self._visibility, PlayersVisibility):
+            return self._timeline
+        from projections.visibility.known import Known
+
+        return Known(self._visibility)
+
+    def disputes(self) -> list[int]:
+        """The numbers of those that the audience knows of."""
+        numbers = range(1, self._timeline.state().campaign.disputes + 1)
+        return [number for number in numbers if self.dispute(number)]
 
     def look(self, question: Callable[[Sight], R]) -> R:
         """A game's own question about this moment."""

@@ -14,7 +14,7 @@ def anchors(page):
     return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "disputes.md", "data.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "disputes.md", "data.md", "seats.md"])
 def test_typed_commands_print_what_the_page_shows(heatledger, page):
     exchanges = "".join(examples(page, "console")).split("$ heatledger ")[1:]
     assert len(exchanges) > 3

@@ -80,7 +80,7 @@ def _marks(entry: LogEntry) -> list[Text]:
         entry.mark == "corrected" and entry.first_told.lines == entry.lines
     )
     marks = entry.secret and "secret", entry.inserted and "added later", entry.void and "undone"
-    words = listing(*marks, not is_same and entry.mark)
+    words = listing(*marks, not is_same and entry.mark, entry.byline)
     return [Text(" "), Text(f"({words})", "aside")] if words else []
 
 

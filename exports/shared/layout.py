@@ -191,7 +191,7 @@ def _leads_up(entry: LogEntry, following: LogEntry) -> bool:
     lead = entry.events[0] if len(entry.events) == 1 else None
     if not lead or lead.in_story != "detail" or lead.turning_point or entry.changes:
         return False
-    if entry.note or entry.void or entry.mark or entry.secret or following.void:
+    if entry.note or entry.void or entry.mark or entry.secret or entry.seat or following.void:
         return False
     attempt = lead_of(following)
     return attempt is not None and attempt.succeeded is not None and attempt.thing == lead.thing

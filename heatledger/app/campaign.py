@@ -1,9 +1,8 @@
 """An open campaign: the Python API, and the state that `execute` works on."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,6 +10,7 @@ from threading import RLock
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from heatledger.app.catalog import Catalog, catalog_of
+from heatledger.app.client import Client, Ref, SeatClient, Words
 from heatledger.app.context import Caller
 from heatledger.app.execute import execute
 from heatledger.app.receipt import Receipt, Reply
@@ -23,31 +23,28 @@ from ledger.history.history import History
 from ledger.history.standing import make_checkpoints
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command
-from ledger.kit.game import Value
-from ledger.kit.queries import Query
 from ledger.kit.registry import Registry
-from ledger.kit.requests import Need, Request
+from ledger.kit.requests import Need
 from ledger.storage.store import Location, Replaced, Store, default_title
-from ledger.syntax.parse import ParsedRequest, parse_command
+from ledger.syntax.parse import ParsedRequest
 from ledger.syntax.words import split
 from ledger.writing.transaction import Transaction, transact
-from projections.values import Audience, LogEntry, Status
+from projections.values import Audience
 from projections.view import View
 
 if TYPE_CHECKING:
     from ledger.recovery.watch import Watch
 
 R = TypeVar("R")
-Ref = str | int
-Words = Sequence[str]
 
 
-_PYTHON = Caller("python", ~Need.TERMINAL)
 _BATCH = Caller("python", Need.FILES, advised=False)
 
 
-class Campaign:
+class Campaign(Client):
     """Safe to share between threads. Each call sees what other processes have written."""
+
+    _caller = Caller("python", ~Need.TERMINAL)
 
     def __init__(self, source: Store | Location | None, registry: Registry = BUILT_IN) -> None:
         """A location is opened on first use: some queries need no campaign, or a damaged one."""
@@ -61,6 +58,15 @@ class Campaign:
         if not isinstance(self.source, Store):
             self.source = Store.open(self.source or default_location())
         return History(self.source, self.registry)
+
+    @property
+    def _campaign(self) -> "Campaign":
+        return self
+
+    @property
+    def is_writing(self) -> bool:
+        with self._lock:
+            return self._transaction is not None
 
     @property
     def is_open(self) -> bool:
@@ -111,10 +117,6 @@ class Campaign:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def do(self, command: Command | str, request_id: str | None = None) -> Receipt:
-        """Record one command, given as a model or as a line. A `request_id` is recorded once."""
-        return cast(Receipt, execute(self, self._command(command), _PYTHON, request_id))
-
     def batch(self, commands: Iterable[Command | str]) -> list[Receipt]:
         """Record many commands in one commit: all of them, or none."""
         with without_gc():
@@ -129,13 +131,6 @@ class Campaign:
             receipts = self.writing(lambda _: [*map(record, given)], several=len(given) > 1)
         return cast(list[Receipt], receipts)
 
-    def _command(self, given: Command | str) -> Command:
-        if isinstance(given, str):
-            given = self._read_line(given, _command_in)
-        if not given.records():
-            raise BadUsage("That records nothing.\nUse `run` or `ask`; a retcon needs --apply.")
-        return given
-
     def play(
         self, file: Location, quiet: bool = False, each: str | None = None
     ) -> list[Receipt | Reply]:
@@ -144,65 +139,10 @@ class Campaign:
 
         return self.ask(Play(file=os.fspath(file), quiet=quiet, each=each))
 
-    def run(self, line: str | Request) -> Receipt | Reply:
-        """Any line of the play-file language."""
-        request, as_json = self.parse(line) if isinstance(line, str) else (line, False)
-        result = execute(self, request, _PYTHON)
-        return replace(result, as_json=as_json) if isinstance(result, Reply) else result
-
-    def ask(self, question: Query[R]) -> R:
-        """The typed answer to a command that writes no entry."""
-        if not isinstance(question, Query):
-            raise BadUsage("That is no question.\nGive it to `do`.")
-        return cast(R, cast(Reply, execute(self, question, _PYTHON)).answer)
-
-    def get(
-        self,
-        name: str,
-        field: str,
-        other: str | None = None,
-        *,
-        at: Ref | None = None,
-        players: bool = False,
-    ) -> Value:
-        from heatledger.app.queries.get import Get
-
-        return self.ask(Get(name=name, field=field, other=other, at=at, players=players))
-
-    def status(
-        self, name: str | None = None, *, at: Ref | None = None, players: bool = False
-    ) -> Status:
-        from heatledger.app.queries.status import ShowStatus
-
-        return self.ask(ShowStatus(name=name, at=at, players=players))
-
-    def log(
-        self,
-        *,
-        session: int | str | None = None,
-        about: str | None = None,
-        last: int | None = None,
-        at: Ref | None = None,
-        players: bool = False,
-    ) -> list[LogEntry]:
-        from heatledger.app.queries.log import Log
-
-        return self.ask(Log(session=session, about=about, last=last, at=at, players=players))
-
-    def follow(
-        self, after: Ref | None = None, *, players: bool = False, timeout: float | None = None
-    ) -> Iterator[LogEntry]:
-        """Each entry as it is committed, by any process.
-
-        It begins after that entry (0: with the first), or else now. It ends once `timeout` seconds
-        pass without one.
-        """
-        from heatledger.app.following import follow
-
+    def seat(self, name: str) -> "SeatClient":
+        """The campaign with that seat's rights and view. It outlives a change of name."""
         with self.reading():
-            view = self.view(players=players)
-            done = int(view.last if after is None else after and view.resolve(after))
-            return follow(self, self.history, done, self.history.digest_at(done), players, timeout)
+            return SeatClient(self, self._caller.seated(self.timeline().state().seat(name).id))
 
     # What follows is for the other ways in, and is no part of the documented API.
 
@@ -216,9 +156,9 @@ class Campaign:
             return catalog_of(self.history.state.registry)
 
     def parse(self, line: str | Words) -> ParsedRequest:
-        return self._read_line(line, Catalog.parse)
+        return self.read_line(line, Catalog.parse)
 
-    def _read_line(self, line: str | Words, read: Callable[[Catalog, Words], R]) -> R:
+    def read_line(self, line: str | Words, read: Callable[[Catalog, Words], R]) -> R:
         """The campaign is opened only if its own games may matter: `new` has none, and `verify`
         and `recover` must find it as it is."""
         words, built_in = split(line) if isinstance(line, str) else line, catalog_of(self.registry)
@@ -268,12 +208,15 @@ class Campaign:
                 self.across_recovery(lambda: self.history.store.check_not_replaced())
         return self.history.store
 
-    def view(self, at: Ref | None = None, players: bool = False) -> View:
+    def view(self, at: Ref | None = None, players: bool | Audience = False) -> View:
         """Only inside `reading` or `writing`."""
-        timeline = self.timeline()
-        if players and not self._transaction and not self.history.store.is_draft:
+        timeline, audience = (
+            self.timeline(),
+            Audience(players) if isinstance(players, bool) else players,
+        )
+        if audience.players and not self._transaction and not self.history.store.is_draft:
             self._watch.check()  # A lost entry may have hidden something.
-        return View(timeline, Audience.TABLE if players else Audience.GM).until(at)
+        return View(timeline, audience).until(at)
 
     def writing(self, work: Callable[[Transaction], R], several: bool = False) -> R:
         """Run `work` in a transaction: the one that is open, or else a new one."""
@@ -346,10 +289,6 @@ class Campaign:
             logging.getLogger("heatledger").warning(warning)
             if isinstance(result, Receipt):
                 result.warnings = [warning]
-
-
-def _command_in(catalog: Catalog, words: Words) -> Command:
-    return parse_command(words, catalog.registry)
 
 
 def _is_unforeseen(error: Exception) -> bool:

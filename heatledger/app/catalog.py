@@ -5,12 +5,12 @@ from functools import cache, cached_property, lru_cache
 from pkgutil import iter_modules
 
 from heatledger.app import jobs, queries
-from ledger.errors import UnknownCommand
+from ledger.errors import BadUsage, UnknownCommand
 from ledger.kit.commands import Create
 from ledger.kit.game import Game
 from ledger.kit.registry import Registry, requests_in
 from ledger.kit.requests import Request, summary
-from ledger.syntax.parse import ParsedRequest, choose_request, parse_request
+from ledger.syntax.parse import ParsedRequest, choose_request, option_in, parse_request
 from ledger.syntax.words import split
 
 _CLI_VERBS = ("check-dice", "completion", "demo", "import", "new", "serve", "shell")
@@ -102,6 +102,17 @@ class Catalog:
         if words and words[0] == "heatledger":
             words = words[1:]
         return parse_request(*self.choose(words))
+
+
+def seat_in(words: Sequence[str]) -> tuple[str | None, Sequence[str]]:
+    """The seat of a line that begins with `--as SEAT`, and its other words."""
+    rest = words[1:] if words and words[0] == "heatledger" else words
+    key, name = (option_in(rest[0]) if rest else None) or ("", None)
+    if key != "--as":
+        return None, words
+    if len(rest) < (3 if name is None else 2):
+        raise BadUsage("--as needs a seat and a command.", example="--as Ana roll 2d6")
+    return (rest[1], rest[2:]) if name is None else (name, rest[1:])
 
 
 catalog_of = lru_cache(maxsize=64)(Catalog)

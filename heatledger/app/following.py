@@ -1,12 +1,13 @@
 """Entries as they are committed."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from ledger.history.history import History
 from ledger.recovery.watch import latest_recovery
 from projections.values import EVERYTHING, Detail, LogEntry, Span
+from projections.view import View
 
 if TYPE_CHECKING:
     from heatledger.app.campaign import Campaign
@@ -20,7 +21,7 @@ def follow(
     followed: History,
     done: int,
     digest: bytes,
-    players: bool,
+    view: Callable[[], View],
     timeout: float | None,
     detail: Detail = EVERYTHING,
 ) -> Iterator[LogEntry]:
@@ -34,7 +35,7 @@ def follow(
                 done = (latest_recovery(history) or done + 1) - 1
             end, followed = campaign.timeline().last, history
             span = Span(first=done + 1, last=min(end, done + _AT_A_TIME))
-            entries = list(campaign.view(players=players).log(span, detail)) if end > done else []
+            entries = list(view().log(span, detail)) if end > done else []
             if end > done:
                 done = span.last or end
                 digest = history.digest_at(done)

@@ -1,12 +1,13 @@
 """Play files: many commands, stored all or not at all."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import cast
 
 from heatledger.app.campaign import Campaign
-from heatledger.app.catalog import Catalog, catalog_of
+from heatledger.app.catalog import Catalog, catalog_of, seat_in
 from heatledger.app.context import Caller
 from heatledger.app.execute import execute
 from heatledger.app.receipt import Receipt, Reply
@@ -24,24 +25,26 @@ from ledger.writing.transaction import Transaction
 
 _LINES_REMEMBERED = 8192
 
-ParsedLine = tuple[int, Request, bool]
-"""Its number, its request, and whether it asks for JSON."""
+ParsedLine = tuple[int, Request, bool, Caller]
+"""Its number, its request, whether it asks for JSON, and who sends it."""
 
 
 def read_play_file(file: Location) -> str:
     return read_text(file, limits.PLAY_FILE_BYTES)
 
 
-def play(campaign: Campaign, text: str, name: str, quiet: bool = False) -> list[Receipt | Reply]:
-    caller = Caller("play file", Need.STORE | Need.FILES, advised=not quiet)
+def play(
+    campaign: Campaign, text: str, name: str, quiet: bool = False, seat: str | int | None = None
+) -> list[Receipt | Reply]:
+    caller = Caller("play file", Need.STORE | Need.FILES, advised=not quiet, seat=seat)
     with without_gc():
         # Nothing keeps the lines afterwards, or the collector would walk all of them.
         results, later = campaign.writing(
             partial(_run, campaign, caller, _Lines(text, name)), several=True
         )
-    for number, request, as_json in later:
+    for number, request, as_json, sender in later:
         try:
-            reply = cast(Reply, execute(campaign, request, caller))
+            reply = cast(Reply, execute(campaign, request, sender))
         except HeatledgerError as error:
             stored = "The file's entries are stored, but this line failed"
             raise located(error, f"{name}:{number}: {stored}: ") from None
@@ -63,9 +66,7 @@ class _Lines:
         except BadLine as error:  # kept for its turn, so that the first failure is reported
             self.words.append((error.number, error))
 
-    def parse(self, number: int, words: list[str] | BadLine, catalog: Catalog) -> ParsedRequest:
-        if isinstance(words, BadLine):
-            raise words
+    def parse(self, number: int, words: Sequence[str], catalog: Catalog) -> ParsedRequest:
         if not (parsed := self._known.get((number, catalog))):
             parsed = self._parse(catalog, *words)
             if "#" in self._text[number - 1]:
@@ -94,11 +95,14 @@ def _run(
     try:
         for done, (number, words) in enumerate(lines.words):
             catalog = catalog_of(transaction.history.state.registry)
-            request, as_json = lines.parse(number, words, catalog)
+            if isinstance(words, BadLine):
+                raise words
+            seat, line = seat_in(words)
+            sender, (request, as_json) = caller.seated(seat), lines.parse(number, line, catalog)
             if request.needs is not Need.NOTHING and caller.may_send(type(request)):
-                later.append((number, request, as_json))
+                later.append((number, request, as_json, sender))
                 continue
-            result = execute(campaign, request, caller)
+            result = execute(campaign, request, sender)
             if caller.advised and isinstance(result, Receipt):
                 results.append(result)
             elif caller.advised and isinstance(result, Reply) and result.answer is not None:

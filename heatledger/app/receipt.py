@@ -49,6 +49,10 @@ class Receipt:
         return self._entry.id
 
     @property
+    def seat(self) -> str | None:
+        return self._entry.seat
+
+    @property
     def dice(self) -> Sequence[Die]:
         return [die.shown() for die in self._entry.dice]
 
@@ -70,10 +74,13 @@ class Receipt:
     def turning_points(self) -> list[str]:
         return [event.tell(self._state) for event in self.events if event.turning_point()]
 
+    @property
+    def heading(self) -> str:
+        return f"{self.number}{' (secret)' if self._entry.secret else ''}"
+
     def __str__(self) -> str:
-        secret = " (secret)" if self._entry.secret else ""
         lines = [*self.lines, *(f"▸ {line}" for line in self.watch)]
-        mark = f"{self.number}{secret}: "
+        mark = f"{self.heading}: "
         return mark + "\n".join(lines).replace("\n", "\n" + " " * len(mark))
 
     def __repr__(self) -> str:
@@ -83,6 +90,7 @@ class Receipt:
         return {
             "number": self.number,
             "id": self.id,
+            "seat": self.seat,
             "command": line_of(self._entry, self._state.registry),
             "dice": [die._asdict() for die in self.dice],
             "events": json.decode(

@@ -2,21 +2,22 @@
 
 from hashlib import sha256
 
-from heatledger.app.context import Caller
+from heatledger.app.context import Context
 from heatledger.app.receipt import Receipt
 from ledger import limits
 from ledger.errors import BadUsage, Refused
 from ledger.history.timeline import Timeline
 
 
-def stored_id(caller: Caller, request_id: str, sent: str) -> str:
+def stored_id(context: Context, request_id: str, sent: str) -> str:
     """What an entry keeps: a digest to find it by, and one of what was sent."""
     if not (isinstance(request_id, str) and 0 < len(request_id) <= limits.REQUEST_ID_LENGTH):
         raise BadUsage(
             f"A request id is a text of 1 to {limits.REQUEST_ID_LENGTH} characters.\n"
             "Use a UUID, or the id of the message that asks."
         )
-    return f"{_digest(ascii((caller.name, request_id)))} {_digest(ascii(sent))}"
+    owner = context.caller.name, *([context.seat.id] if context.seat else [])
+    return f"{_digest(ascii((*owner, request_id)))} {_digest(ascii(sent))}"
 
 
 def _digest(text: str) -> str:

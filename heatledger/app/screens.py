@@ -49,6 +49,7 @@ def log_screen(entries: Iterable[LogEntry], in_full: bool = False) -> Iterator[P
         yield f"{gap}{number}{entry.id}  {entry.clock}", "dim"
         if entry.number is not None:
             yield f"  {entry.command.partition(chr(10))[0][:160]}", "cyan"
+        yield f"  {entry.byline}" if entry.seat else "", "green"
         yield "  [secret]" if entry.secret else "", "magenta"
         yield "  [void]" if entry.void else "", "bold red"
         yield "  [added later]" if entry.inserted else "", "yellow"

@@ -67,19 +67,21 @@ class _Verbs(click.Group):
     help="A campaign file or postgresql:// URL. Default: $HEATLEDGER_CAMPAIGN, else the only "
     "*.campaign file in this folder.",
 )
+@click.option("--as", "seat", metavar="SEAT", help="Act with this seat's rights and view.")
 @click.version_option(package_name="heatledger")
-def cli(campaign: str | None) -> None:
+def cli(campaign: str | None, seat: str | None) -> None:
     pass
 
 
 def _run(ctx: click.Context, words: Sequence[str]) -> None:
     """Click would answer Ctrl-C and a closed pipe itself, without saying what is stored."""
-    location = ctx.params["campaign"]
+    location, seat = ctx.params["campaign"], ctx.params["seat"]
+    location = location and os.path.expanduser(location)  # noqa: PTH111 (never raises)
     with exiting_on_failure():
-        _dispatch(words, location and os.path.expanduser(location))  # noqa: PTH111 (never raises)
+        _dispatch(words, location, seat)
 
 
-def _dispatch(words: Sequence[str], location: str | None) -> None:
+def _dispatch(words: Sequence[str], location: str | None, seat: str | None) -> None:
     from heatledger.app.campaign import Campaign
     from heatledger.app.context import COMMAND_LINE
     from heatledger.app.paths import at_home
@@ -93,9 +95,9 @@ def _dispatch(words: Sequence[str], location: str | None) -> None:
             from heatledger.cli.programs import run
 
             gc.enable()
-            run(request, location, as_json)
+            run(request, location, as_json, seat)
         else:
-            execute_and_show(campaign, request, COMMAND_LINE, as_json)
+            execute_and_show(campaign, request, COMMAND_LINE.seated(seat), as_json)
 
 
 def main() -> None:

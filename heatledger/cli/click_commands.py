@@ -45,7 +45,8 @@ class _Command(RequestHelp):
         from heatledger.cli.system_completion import complete
 
         words = [*self.model.words.split(), *ctx.args]
-        return complete(words, incomplete, ctx.find_root().params.get("campaign"))
+        given = ctx.find_root().params
+        return complete(words, incomplete, given.get("campaign"), given.get("seat"))
 
 
 class _Family(click.Group):

@@ -13,6 +13,7 @@ from heatledger.terminal.progress_bar import progress_bar
 from ledger.entries.seal import seal_of
 from ledger.errors import BadUsage, Refused
 from ledger.kit.requests import Request
+from ledger.kit.rights import not_allowed
 from ledger.kit.wording import count
 
 _NEXT = """
@@ -26,7 +27,9 @@ This is {name}. With `heatledger -c {name}` in front, try:
   serve                         the same in a browser"""
 
 
-def run(request: Request, location: str | None, as_json: bool) -> None:
+def run(request: Request, location: str | None, as_json: bool, seat: str | None) -> None:
+    if seat is not None and not isinstance(request, Shell):
+        raise not_allowed(f"`{request.words}` is not for a seat.", "Leave out --as.")
     match request:
         case New():
             _new(request, as_json)
@@ -52,7 +55,7 @@ def run(request: Request, location: str | None, as_json: bool) -> None:
             if as_json:
                 raise BadUsage("The shell has no --json.\nPut it on the lines that need it.")
             with Campaign.open(location) as campaign:
-                start(campaign, request.table_dice)
+                start(campaign, request.table_dice, seat)
 
 
 def _new(new: New, as_json: bool) -> None:

@@ -15,7 +15,7 @@ _OPENING = """# Command reference
 
 <!-- Generated: python -m heatledger.cli.reference > docs/commands.md -->
 
-`heatledger [-c CAMPAIGN] COMMAND ...`
+`heatledger [-c CAMPAIGN] [--as SEAT] COMMAND ...`
 
 CAMPAIGN is a file or a `postgresql://` URL. Without `-c` it is `HEATLEDGER_CAMPAIGN`, else the only
 `*.campaign` file in the current folder. Every command takes `--json` and `--help`.

@@ -8,17 +8,20 @@ from pathlib import Path
 from click.shell_completion import CompletionItem
 
 from heatledger.app.campaign import Campaign
-from heatledger.app.context import COMMAND_LINE
+from heatledger.app.context import COMMAND_LINE, Context
 from heatledger.app.language.completion import Completer
 from ledger.errors import HeatledgerError
 
 
-def complete(words: Sequence[str], begun: str, location: str | None) -> list[CompletionItem]:
+def complete(
+    words: Sequence[str], begun: str, location: str | None, seat: str | None = None
+) -> list[CompletionItem]:
     if location and location.startswith("~"):
         location = str(Path(location).expanduser())
     try:
         with Campaign.open(location) as campaign, campaign.reading():
-            return _items(Completer(campaign.timeline(), COMMAND_LINE), words, begun)
+            known = Context.of(campaign, COMMAND_LINE.seated(seat)).known()
+            return _items(Completer(known, COMMAND_LINE), words, begun)
     except HeatledgerError:
         return _items(Completer(None, COMMAND_LINE), words, begun)
 

@@ -14,10 +14,11 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
 from heatledger.app.campaign import Campaign
+from heatledger.app.context import Caller, Context
 from heatledger.app.language.memory import Memory
 from heatledger.shell.history import PrivateHistory, history_file
 from heatledger.shell.session import Session
-from heatledger.shell.status_line import heading, values_in_play
+from heatledger.shell.status_line import heading, values_in_play, values_shown
 from heatledger.shell.tab import WordCompleter
 from heatledger.shell.table_dice import Wanted
 from heatledger.terminal.failures import explained
@@ -40,13 +41,14 @@ _SECONDS_BETWEEN_LOOKS = 1
 
 
 class Prompt:
-    def __init__(self, campaign: Campaign) -> None:
-        with campaign.reading():
-            memory = Memory.recalled(campaign.timeline())
-        self.session = Session(campaign, memory, self._ask, self._confirm)
+    def __init__(self, campaign: Campaign, memory: Memory, caller: Caller) -> None:
+        self.session = Session(campaign, memory, self._ask, self._confirm, caller)
         self._lines: PromptSession[str] = PromptSession(
             [("class:prompt", "» ")],
-            history=PrivateHistory(history_file(campaign.history.store.name)),
+            # The GM's lines hold secrets.
+            history=PrivateHistory(history_file(campaign.history.store.name))
+            if caller.seat is None
+            else None,
             completer=WordCompleter(self.session),
             complete_while_typing=False,
             auto_suggest=AutoSuggestFromHistory(),
@@ -99,11 +101,17 @@ class Prompt:
         session = self.session
         try:
             with session.campaign.reading():
-                state = session.campaign.timeline().state()
+                context = Context.of(session.campaign, session.caller)
+                state = context.known().state()
+                if context.audience.players:
+                    values = values_shown(context.view(), state, session.memory)
+                else:
+                    values = values_in_play(state, session.memory)
+                shown = list(islice(values, _THINGS_SHOWN))
         except HeatledgerError as error:
             return [("class:danger", str(error))]
         pieces: StyleAndTextTuples = [("", f" {heading(state, session.table_dice)}")]
-        for name, rows in islice(values_in_play(state, session.memory), _THINGS_SHOWN):
+        for name, rows in shown:
             pieces.append(("class:name", f"\n {name} "))
             for index, (text, tone) in enumerate(rows):
                 pieces += [("", " · " if index else " "), (f"class:{tone}", text)]

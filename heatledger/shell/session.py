@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import click
 
 from heatledger.app.campaign import Campaign
-from heatledger.app.context import Caller
+from heatledger.app.catalog import seat_in
+from heatledger.app.context import Caller, Context
 from heatledger.app.jobs.play import Play
 from heatledger.app.language.help import help_on, help_wanted
 from heatledger.app.language.memory import Memory
@@ -18,6 +19,7 @@ from heatledger.terminal.failures import explained
 from heatledger.terminal.output import execute_and_show, show_remark
 from ledger.commits import watch_commits
 from ledger.errors import BadUsage, FailedAfterCommit, HeatledgerError, Refused
+from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command
 from ledger.kit.requests import Need, Request
 from ledger.syntax.render import render
@@ -35,10 +37,11 @@ class Session:
         memory: Memory,
         ask: Ask | None = None,
         confirm: Callable[[str], bool] | None = None,
+        caller: Caller = SHELL,
     ) -> None:
         """`ask` and `confirm` are None where nobody is there to answer."""
         self.campaign, self.memory, self._ask, self._confirm = campaign, memory, ask, confirm
-        self.table_dice = False
+        self.caller, self.table_dice = caller, False
         self.ended = False
         self.unrecorded = ""
         """A refused line with the faces that the table gave, so that none is typed twice."""
@@ -87,25 +90,32 @@ class Session:
                 else "The ledger rolls each die that a line gives no face for."
             )
         elif (topic := help_wanted(words)) is not None:
-            click.echo(help_on(topic, SHELL, self.campaign.catalog))
+            with self.campaign.reading():
+                click.echo(help_on(topic, self.caller, self.campaign.catalog, self.known()))
         else:
-            self._command(words)
+            seat, line = seat_in(words)
+            self._command(line, self.caller.seated(seat))
 
-    def _command(self, words: list[str]) -> None:
+    def known(self, caller: Caller | None = None) -> Timeline:
+        """Only inside `Campaign.reading`."""
+        return Context.of(self.campaign, caller or self.caller).known()
+
+    def _command(self, words: Sequence[str], caller: Caller) -> None:
         campaign = self.campaign
-        with campaign.reading():
-            expansion = expand(words, campaign.timeline().state(), self.memory)
+        with campaign.reading(), (known := self.known(caller)).asking():
+            memory = self.memory if caller is self.caller else Memory.recalled(known)
+            expansion = expand(words, known.state(), memory)
         if expansion.remark:
             show_remark(expansion.remark, aside="--json" in expansion.words)
         typed, as_json = campaign.catalog.parse(expansion.words)
         if expansion.question and self._confirm and not self._confirm(expansion.question):
             raise Refused("Nothing was recorded.\nType the line with the names that you mean.")
-        request = self._with_dice(at_home(typed))
+        request = self._with_dice(at_home(typed), caller)
         if isinstance(request, Play) and request.file == "-":
             raise BadUsage("The shell is reading standard input.\nName a file.")
         stored = watch_commits()
         try:
-            result = execute_and_show(campaign, request, SHELL, as_json)
+            result = execute_and_show(campaign, request, caller, as_json)
         except HeatledgerError as error:
             may_be_stored = stored() or isinstance(error, FailedAfterCommit)
             if isinstance(request, Command) and request != typed and not may_be_stored:
@@ -117,8 +127,8 @@ class Session:
             with campaign.reading():
                 self.memory = Memory.recalled(campaign.timeline())
 
-    def _with_dice(self, request: Request) -> Request:
+    def _with_dice(self, request: Request, caller: Caller) -> Request:
         if self.table_dice and self._ask and isinstance(request, Command):
             with self.campaign.reading():
-                return with_table_dice(request, self.campaign.timeline(), self._ask)
+                return with_table_dice(request, self.known(caller), self._ask)
         return request

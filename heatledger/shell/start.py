@@ -6,21 +6,27 @@ import sys
 import click
 
 from heatledger.app.campaign import Campaign
+from heatledger.app.context import Context
 from heatledger.app.language.memory import Memory
-from heatledger.shell.session import Session
+from heatledger.shell.session import SHELL, Session
 from ledger import limits
 
 
-def start(campaign: Campaign, table_dice: bool) -> None:
+def start(campaign: Campaign, table_dice: bool, seat: str | None) -> None:
+    with campaign.reading():
+        context = Context.of(campaign, SHELL.seated(seat))
+        caller = SHELL.seated(context.seat.id if context.seat else None)
+        is_recalled = context.audience.players or sys.stdin.isatty()
+        memory = Memory.recalled(context.known()) if is_recalled else Memory()
     dice = ["table" if table_dice else "ledger"]
     if sys.stdin.isatty():
         from heatledger.shell.prompt import Prompt
 
-        prompt = Prompt(campaign)
+        prompt = Prompt(campaign, memory, caller)
         prompt.session.choose_dice(dice)
         prompt.run()
     else:
-        session = Session(campaign, Memory())
+        session = Session(campaign, memory, caller=caller)
         session.choose_dice(dice)
         sys.exit(_run_piped(session))
 

@@ -6,6 +6,8 @@ from itertools import islice
 from heatledger.app.language.memory import Memory
 from ledger.kit.game import Tone
 from ledger.kit.state import State
+from projections.values import labelled
+from projections.view import View
 
 _THINGS = 6
 
@@ -29,3 +31,13 @@ def values_in_play(state: State, memory: Memory) -> Iterator[tuple[str, list[tup
         ]
         if rows:
             yield thing.name, rows
+
+
+def values_shown(
+    view: View, state: State, memory: Memory
+) -> Iterator[tuple[str, list[tuple[str, Tone]]]]:
+    """The same for a player, from the cards that they see."""
+    for thing in islice(memory.things(state), _THINGS):
+        lines = [line for line in view.card(thing.name).lines if line.gauge or line.loose_end]
+        if lines:
+            yield thing.name, [(labelled(line.label, line.text), line.tone) for line in lines]

@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 from heatledger.app.language.completion import suggest
 from heatledger.app.language.help import OWN_COMMANDS
 from heatledger.app.language.offers import Suggestion
-from heatledger.shell.session import SHELL, Session
+from heatledger.shell.session import Session
 from ledger.errors import HeatledgerError
 from ledger.syntax.words import split_unfinished
 
@@ -26,9 +26,10 @@ class WordCompleter(Completer):
         first = line.words[0].lower() if line.words else ""
         own = {"": OWN_COMMANDS, "dice": {"table": "", "ledger": ""}}.get(first, {})
         items = [Suggestion(w, about) for w, about in own.items() if w.startswith(line.begun)]
-        campaign, asked = self._session.campaign, text.lstrip()[4:] if first == "help" else text
+        session = self._session
+        campaign, asked = session.campaign, text.lstrip()[4:] if first == "help" else text
         with suppress(HeatledgerError), campaign.reading():
-            found = suggest(asked, campaign.timeline(), self._session.memory, SHELL)
+            found = suggest(asked, session.known(), session.memory, session.caller)
             items += found.items
             if found.path and not line.begun.startswith("-"):
                 items = list(_paths(line.begun))

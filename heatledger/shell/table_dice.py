@@ -8,12 +8,14 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple, cast
 
+from heatledger.app.seats.offering import as_players
 from ledger.corrections.commands.reroll import Reroll
 from ledger.errors import BadUsage, HeatledgerError
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command, face_options
 from ledger.kit.dice import Die, face_meant
 from ledger.kit.params import Param, params_of
+from ledger.kit.rights import rights_of
 from ledger.syntax.render import option_words
 from ledger.writing.deciding import command_of
 from ledger.writing.dry_run import MIDDLING, dry_run
@@ -35,6 +37,9 @@ Ask = Callable[[Wanted], str]
 
 def with_table_dice(command: Command, timeline: Timeline, ask: Ask) -> Command:
     """The command with the faces that `ask` gave. A refusal is left for the real attempt."""
+    known, rights = as_players(timeline), rights_of(type(command))
+    if known and not (rights and known.has_table_dice):
+        return command
     rolling = command
     if isinstance(command, Reroll):
         again = command.applied_to(command_of(command.first_try(timeline), timeline.registry))
@@ -62,6 +67,8 @@ def with_table_dice(command: Command, timeline: Timeline, ask: Ask) -> Command:
     if rolling is not command:
         # `reroll` takes faces as options only.
         interview.options = {n: p for n, p in interview.options.items() if not p.positional}
+    if known and rights:
+        interview.options = {n: p for n, p in interview.options.items() if p.field in rights.rolls}
     with suppress(HeatledgerError):
         dry_run(command, timeline, interview)
     return in_full()

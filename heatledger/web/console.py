@@ -23,12 +23,12 @@ from exports.shared.charts import STYLE
 from heatledger.app.campaign import Campaign
 from heatledger.app.language.completion import suggest
 from heatledger.app.language.memory import Memory
+from heatledger.app.language.possible import Guesser
 from heatledger.web.access import CONSOLE, Access
 from heatledger.web.board import board_of
 from heatledger.web.downloads import download, download_copy
 from heatledger.web.forms import form_for
 from heatledger.web.forms.forecast import forecast
-from heatledger.web.forms.possible import Guesser
 from heatledger.web.menus import all_commands, things_to_add
 from heatledger.web.pages import render
 from heatledger.web.pushing import Pusher

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from exports import format_called, format_names
 from exports.shared.charts import figure
 from heatledger.app.campaign import Campaign
+from heatledger.app.language.possible import Guesser
 from heatledger.app.queries.log import Log
 from heatledger.app.queries.recap import Recap
 from heatledger.app.queries.search import Search
@@ -14,7 +15,6 @@ from heatledger.app.session_option import chosen
 from heatledger.web.answers import answer_sheet
 from heatledger.web.board import disputes_of
 from heatledger.web.forms.borrowed import corrections_of
-from heatledger.web.forms.possible import Guesser
 from heatledger.web.pages import render
 from ledger.core.commands.house_rules import ListRules
 from ledger.kit.things import Thing

@@ -168,6 +168,19 @@ class Noted(Event, tag="note.written"):
         return self.text
 
 
+class NoteSent(Noted, tag="note.sent"):
+    seats: tuple[int, ...]
+    names: str  # of all who read it
+
+    unlisted = ("thing", "text", "seats")
+
+    def readers(self) -> Sequence[int]:
+        return self.seats
+
+    def tell(self, say: Wording) -> str:
+        return f"Only for {self.names}: {self.text}"
+
+
 class SceneStarted(Event, tag="scene.started"):
     title: str
 
@@ -279,6 +292,7 @@ class VisibilitySet(Event, tag="thing.visibility_set"):
 
     def apply(self, state: State) -> None:
         thing: Thing = state.things[self.thing]
+        thing.shown_to = [each for each in thing.shown_to if each[1] != (self.field or "")]
         if self.field is None:
             thing.hidden = self.hidden
             if not self.hidden:
@@ -293,6 +307,29 @@ class VisibilitySet(Event, tag="thing.visibility_set"):
 
     def mark(self) -> str | None:
         return f"past {self.thing}" if self.past and not (self.hidden or self.field) else None
+
+
+class ShownTo(Event, tag="thing.shown_to"):
+    """It stays hidden from all but this seat."""
+
+    field: str = ""
+    seat: int
+    name: str  # the seat's
+    past: bool
+
+    shows = ()
+    unlisted = ("thing", "seat")
+
+    def apply(self, state: State) -> None:
+        thing: Thing = state.things[self.thing]
+        thing.shown_to = sorted({*thing.shown_to, (self.seat, self.field)})
+
+    def tell(self, say: Wording) -> str:
+        what = say.name(self.thing) + (f"'s {self.field}" if self.field else "")
+        return f"{what} is revealed to {self.name}."
+
+    def mark(self) -> str | None:
+        return f"past {self.thing} {self.seat}" if self.past else None
 
 
 class EntryHidden(Event, tag="entry.hidden"):

@@ -53,6 +53,9 @@ class Entry(Step, kw_only=True):
     draws: int = 0  # how many provable draws it used up
     seed: str | None = None  # set with a commitment; no view shows it
     request: str | None = None  # "KEY CONTENT": digests of its request id and of what was sent
+    seat: str | None = None  # who made it, as that seat was called then
+    chosen: str | None = None  # the modifiers that a player chose, as they are typed
+    call: int | None = None  # the entry of the call that it answers
     revisions: list[Revision] = []
     """The changes that a retcon or reroll asked for, its target's first."""
     redecided: dict[int, Raw] = {}
@@ -82,6 +85,7 @@ class ReplayEntry(Struct):
     draws: int = 0
     seed: str | None = None
     request: str | None = None
+    call: int | None = None
     revisions: tuple[Relabelling, ...] = ()
 
 

@@ -28,7 +28,17 @@ LAYOUT = 2
 BLOCK_ENTRIES = 512
 BLOCK_BYTES = 512 * 1024
 
-_MARKED = {"undo", "redo", "reveal", "retcon", "reroll", "dispute open", "dispute settle"}
+_MARKED = {
+    "undo",
+    "redo",
+    "reveal",
+    "retcon",
+    "reroll",
+    "dispute open",
+    "dispute settle",
+    "call",
+    "decline",
+}
 
 
 class StaleCache(Exception):
@@ -74,6 +84,8 @@ class OpenBlock:
             self.marks[f"label {fold(entry.label)}"].append(entry.number)
         if entry.request:
             self.requests[entry.request.partition(" ")[0]] = entry.number
+        if entry.call:
+            self.marks[f"closed {entry.call}"].append(entry.number)
         if entry.session:
             self._extend_session(entry)
         if entry.command in _MARKED:

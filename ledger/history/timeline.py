@@ -1,12 +1,14 @@
 """The entries up to some moment, and what corrections have made of them."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 
 from ledger.entries.entry import UNDO_AND_REDO, Entry, Revision, Step
 from ledger.errors import Refused, did_you_mean
 from ledger.history.history import History
 from ledger.history.revisions import Revisions, Version
+from ledger.history.snapshot import copy
 from ledger.kit.registry import Registry
 from ledger.kit.state import State
 from ledger.kit.wording import fold
@@ -33,6 +35,14 @@ class Timeline:
         """The state at the end. It may be the live one: do not change it."""
         live = self.history.state
         return live if live.position.entries == self.last else self.history.state_at(self.last)
+
+    def scratch_state(self) -> State:
+        """The same, to change at will."""
+        return copy(self.state())
+
+    def asking(self) -> AbstractContextManager[None]:
+        """Rules read its state inside this. Where that is partial, what it lacks is a refusal."""
+        return nullcontext()
 
     def entry(self, number: int) -> Entry:
         return self.history.entry(number)

@@ -65,6 +65,13 @@ class Command(Request):
         corrections must not repeat: reading a file, or a check that a release may tighten."""
         return self
 
+    def sent_by(self, seat: str) -> Self:
+        """The command to record for the player in this seat."""
+        return self
+
+    def look_up(self, decision: Decision) -> None:
+        """Find whatever it names besides things. A player must know all of that."""
+
     def records(self) -> bool:
         """False for a preview."""
         return True

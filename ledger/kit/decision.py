@@ -33,6 +33,7 @@ class Decision:
         self.is_action = False
         self.coming_on: set[int] = set()
         self._actor: Thing | None = None
+        self.by_player = False  # its typed faces are a player's. It may only refuse for that
         self.effort = 0  # steps spent on rules that a user wrote
         self._session_before = state.campaign.session if state.campaign.in_session else 0
         self.about: set[int] = set()

@@ -111,6 +111,10 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
         """For one that adds a part to its thing: whether that part still stands, and is public."""
         return True
 
+    def readers(self) -> Collection[int]:
+        """For the first event of a secret entry: the seats that read it all the same."""
+        return ()
+
     def gives_away(self) -> Sequence[str]:
         """`shows`, for an event where it depends on the values."""
         return self.shows

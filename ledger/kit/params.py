@@ -55,7 +55,6 @@ class Opt:
     setting: bool = False  # a form keeps it from the last such action among the same things
     rest: bool = False  # takes every word that nothing else claims
     upload: str = ""  # a form can fill it from a file with this ending
-    gm: bool = False  # no player may give it
 
 
 class Arg(Opt):
@@ -119,7 +118,7 @@ def _param(field: str, info: FieldInfo) -> Param:
         name=field.rstrip("_").replace("_", "-"),
         declared=declared,
         positional=isinstance(declared, Arg),
-        is_flag=info.annotation is bool,
+        is_flag=info.annotation in (bool, bool | None),
         is_number=is_number,
         required=info.is_required(),
         default=None if info.is_required() else info.default,

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from ledger.errors import BadUsage
 from ledger.kit.params import params_of
+from ledger.kit.rights import Rights
 
 
 class Need(Flag):
@@ -29,6 +30,8 @@ class Request(BaseModel):
     words: ClassVar[str]
     example: ClassVar[str]
     needs: ClassVar[Need] = Need.NOTHING
+    rights: ClassVar[Rights]
+    """What of it a player may send. Without them it is the GM's alone."""
 
     def records(self) -> bool:
         """Whether it writes an entry."""

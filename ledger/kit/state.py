@@ -1,7 +1,8 @@
 """The campaign at one moment."""
 
 from bisect import insort
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 from ledger.errors import Refused, did_you_mean
 from ledger.kit.game import Kind
 from ledger.kit.registry import Registry
-from ledger.kit.things import CAMPAIGN, CampaignState, Extension, Thing
+from ledger.kit.things import CAMPAIGN, CampaignState, Extension, Seat, Thing
 from ledger.kit.wording import fold
 
 T = TypeVar("T", bound=Thing)
@@ -33,6 +34,11 @@ class LedgerPosition:
 
 
 class State:
+    is_partial = False
+    """It holds only what some players know, and reading anything else raises."""
+    unseen: Container[tuple[int, str]] = ()
+    """In a partial one: the fields that they may not read, also where one can be worked out."""
+
     def __init__(
         self,
         registry: Registry,
@@ -99,7 +105,8 @@ class State:
         if self._referrers is None:
             self._referrers = {}
             for thing in self.things.values():
-                self.add_references(thing)
+                with suppress(*[AttributeError] * self.is_partial):
+                    self.add_references(thing)
         tied = self._referrers.get(other)
         return [self.things[each] for each in tied if not self.things[each].void] if tied else []
 
@@ -145,6 +152,18 @@ class State:
                 found.add(thing)
                 waiting.extend(self.things[thing].participants())
         return found
+
+    def seat(self, name: str | int) -> Seat:
+        """By its name or its id."""
+        seats = self.campaign.seats
+        for seat in seats:
+            if seat.id == name if isinstance(name, int) else fold(seat.name) == fold(name):
+                return seat
+        if isinstance(name, int):
+            raise Refused("That seat is no longer at the table.\nAsk the GM.", code="unknown-seat")
+        close = did_you_mean(name, (seat.name for seat in seats)).strip()
+        way_out = close or "`seat list` shows the seats, and `seat add` makes one."
+        raise Refused(f"There is no seat {name[:80]!r}.\n{way_out}", code="unknown-seat")
 
     def kind(self, thing: Thing) -> Kind:
         kind = self.registry.kind(thing.kind)

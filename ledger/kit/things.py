@@ -1,6 +1,7 @@
 """Things: the mutable state that events assign to."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 
 from msgspec import Struct, StructMeta
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 
 CAMPAIGN = 0
 """The id of the campaign itself. Any other thing has the number of the entry that added it."""
+
+GM = "gm"
+"""Stands for the GM where a seat is named."""
+Knows = Callable[[int, str], bool]
+"""Whether an audience knows a thing's field, or with "" the thing itself."""
 
 Occasion = Literal["session start", "session end", "round"]
 
@@ -37,6 +43,9 @@ class Thing(Struct, metaclass=_ThingType):
     is_character: ClassVar[bool] = False  # a recap says where it stands
     stays_open: ClassVar[bool] = False  # its loose ends are listed even where it took no part
 
+    separable: ClassVar[tuple[str, ...]] = ()
+    """Fields and settings that are one attribute each, of which no other attribute tells."""
+
     id: int
     name: str
     retired: bool = False
@@ -45,6 +54,7 @@ class Thing(Struct, metaclass=_ThingType):
     hidden_fields: list[str] = []
     backstage: bool = False  # prepared, and not yet in play
     unseen_past: bool = False  # players know of it, but not of the times when they did not
+    shown_to: list[tuple[int, str]] = []  # a seat, and the field that it sees or "" for the thing
 
     @property
     def is_unknown(self) -> bool:
@@ -54,6 +64,22 @@ class Thing(Struct, metaclass=_ThingType):
     def participants(self) -> Iterable[int]:
         """Things that take part in its actions without being named in the command."""
         return ()
+
+    def belongings(self) -> Iterable[int]:
+        """Whoever plays it plays these too."""
+        return ()
+
+    def forget_others(self, knows: Knows, state: "State") -> None:
+        """On a player's copy: drop each tie to something unknown, as if it had never been. A rule
+        that follows a tie that is left gives no answer. `state` is the whole one."""
+
+    def forget_fields(self) -> None:
+        """On a player's copy: delete whatever may tell of its hidden fields."""
+        names = [field.replace("-", "_") for field in self.hidden_fields]
+        if not {*names} <= {*self.separable}:
+            names = [*{*self.__struct_fields__} - {*Thing.__struct_fields__}]
+        for name in filter(partial(hasattr, self), names):
+            delattr(self, name)
 
     def links(self) -> Iterable[int]:
         """Other things that its fields name or are worked out from."""
@@ -116,6 +142,15 @@ class Extension(Thing):
         raise NotImplementedError
 
 
+class Seat(Struct, frozen=True):
+    """A place at the table. Its id is the number of the entry that added it."""
+
+    id: int
+    name: str
+    gm: bool = False
+    plays: tuple[int, ...] = ()
+
+
 class CampaignState(Thing, kind="campaign", noun="campaign"):
     """The campaign as a thing, so that it has fields and `undo` treats it like any other."""
 
@@ -132,6 +167,7 @@ class CampaignState(Thing, kind="campaign", noun="campaign"):
     hidden_entries: list[int] = []
     disputes: int = 0
     open_disputes: list[int] = []
+    seats: list[Seat] = []
 
     @property
     def sessions_ended(self) -> int:

@@ -25,9 +25,18 @@ class EntryMetadata(Struct):
     request: str | None = None
     format: int = FORMAT
     rules: int = RULES
+    seat: str | None = None
+    chosen: str | None = None
+    call: int | None = None
 
 
-def compose(history: History, command: Command, dice: LedgerDice, metadata: EntryMetadata) -> Entry:
+def compose(
+    history: History,
+    command: Command,
+    dice: LedgerDice,
+    metadata: EntryMetadata,
+    by_player: bool = False,
+) -> Entry:
     """Its events are applied to the history's state. After a refusal, none are."""
     state = history.state
     position = state.position
@@ -35,6 +44,7 @@ def compose(history: History, command: Command, dice: LedgerDice, metadata: Entr
     decision = dice.decision = Decision(
         state, number, Timeline(history, number - 1), command.secret
     )
+    decision.by_player = by_player
     try:
         if command.label:
             decision.past.refuse_taken_label(command.label)
@@ -72,6 +82,9 @@ def compose(history: History, command: Command, dice: LedgerDice, metadata: Entr
         draws=draws,
         seed=seed,
         request=metadata.request,
+        seat=metadata.seat,
+        chosen=metadata.chosen,
+        call=metadata.call,
     )
     if rewrite := decision.rewrite:
         entry.revisions, entry.redecided = rewrite.revisions, rewrite.redecided

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from functools import partial
 
 from ledger.errors import RULE_FAILED, Refused
-from ledger.history.snapshot import copy
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
@@ -28,8 +27,8 @@ LOW, MIDDLING, HIGH = (partial(_at_height, height) for height in (0, 0.5, 1))
 
 def dry_run(command: Command, timeline: Timeline, source: Source = MIDDLING) -> list[Die]:
     """Decide it in full on a copy of the state. Returns its dice, or raises its refusal."""
-    decision = _decision(command, copy(timeline.state()), timeline)
-    with _unless_by_a_stand_in(decision):
+    decision = _decision(command, timeline.scratch_state(), timeline)
+    with timeline.asking(), _unless_by_a_stand_in(decision):
         decide(command, decision, source)
     return decision.dice.rolled
 
@@ -41,7 +40,7 @@ def check(command: Command, timeline: Timeline) -> None:
     else:
         # A rule refuses before its first event and assigns nothing itself, so this needs no copy.
         decision = decision_for_reading(command, timeline)
-        with _unless_by_a_stand_in(decision):
+        with timeline.asking(), _unless_by_a_stand_in(decision):
             next(iter(command.decide(decision)), None)
 
 
@@ -65,4 +64,6 @@ def decision_for_reading(command: Command, timeline: Timeline) -> Decision:
 def _decision(command: Command, state: State, timeline: Timeline) -> Decision:
     if command.label:
         timeline.refuse_taken_label(command.label)
-    return Decision(state, timeline.last + 1, timeline, command.secret)
+    decision = Decision(state, timeline.last + 1, timeline, command.secret)
+    decision.by_player = state.is_partial
+    return decision

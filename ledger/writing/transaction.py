@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import datetime
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ledger.entries.entry import RULES, Entry
 from ledger.entries.rows import NewerFormat
@@ -23,6 +23,18 @@ _LETTERS = b"bcdfghjkmnpqrstv" * 16
 _SYMBOLS = b"bcdfghjkmnpqrstvwxyz23456789aeiu" * 8
 
 
+class Origin(NamedTuple):
+    """Who sent a command. All but `by_player` is stored, as the fields of `Entry` say."""
+
+    seat: str | None = None
+    chosen: str | None = None
+    call: int | None = None
+    by_player: bool = False
+
+
+NO_SEAT = Origin()
+
+
 class Transaction:
     """Stages the entries of one transaction."""
 
@@ -35,7 +47,9 @@ class Transaction:
         self.draws_at_stake = 0
         """Draws from a seed that would outlive this transaction's failure."""
 
-    def record(self, command: Command, request: str | None = None) -> Entry:
+    def record(
+        self, command: Command, request: str | None = None, origin: Origin = NO_SEAT
+    ) -> Entry:
         position = self.history.state.position
         if position.rules > RULES:  # versions never fall along the chain
             raise NewerFormat(f"Entry {position.entries} has rules version {position.rules}")
@@ -46,8 +60,9 @@ class Transaction:
         chance = os.urandom(24)
         short_id = (chance[:1].translate(_LETTERS) + chance[1:8].translate(_SYMBOLS)).decode()
         metadata = EntryMetadata(short_id, self._time, chance[8:].hex(), None, skip, request)
+        metadata.seat, metadata.chosen, metadata.call, by_player = origin
         try:
-            entry = compose(self.history, command, dice, metadata)
+            entry = compose(self.history, command, dice, metadata, by_player)
         finally:
             self.draws_at_stake += dice.draws if at_stake else 0
         self._skip -= skip

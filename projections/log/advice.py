@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ledger.core.events import EntryHidden, EntryRevealed, Noted, VisibilitySet
+from ledger.core.events import EntryHidden, EntryRevealed, Noted, NoteSent, VisibilitySet
 from ledger.corrections.events import Corrected, DisputeOpened, Redone, Retconned, Undone
 from ledger.entries.entry import Entry, Step
 from ledger.entries.rows import decode
@@ -13,6 +13,7 @@ from ledger.kit.common_events import Added, CameOn, ClockMoved
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 from ledger.kit.wording import fold, show_entries
+from ledger.seats.events import SeatSet
 from ledger.writing.deciding import line_of
 from projections.log.draws import WITHDRAWN
 from projections.values import WORDS, Audience, LogEntry, Span
@@ -73,6 +74,13 @@ def _what_it_concerns(timeline: Timeline, entry: Entry) -> Iterator[str]:
             if hidden := [state.name(id) for id in entry.about if state.things[id].is_unknown]:
                 names = " and ".join(hidden)
                 yield f"Players do not see this note unless you `reveal` {names} with --past."
+        case NoteSent(seats=seats) if seats:
+            if not all(_as_read(timeline, entry.number, seat) for seat in seats):
+                yield "It is about something unknown to a seat, which therefore does not read it."
+        case SeatSet(seat=seat) if not seat.gm:
+            for thing in map(state.things.__getitem__, seat.plays):
+                if thing.is_unknown and (seat.id, "") not in thing.shown_to:
+                    yield f"{seat.name} does not see {thing.name} yet. `reveal` with --to shows it."
         case EntryHidden(entry=number):
             yield from _still_showing(timeline, timeline.entry(number))
             rerolls = (timeline.entry(each.by) for each in timeline.versions(number) if each.by)
@@ -178,10 +186,10 @@ def _hidden_names(timeline: Timeline, entry: Entry) -> Iterator[str]:
         yield warning if is_in_a_name else f"{warning} {way_out} keeps it back."
 
 
-def _as_read(timeline: Timeline, number: int) -> list[LogEntry]:
+def _as_read(timeline: Timeline, number: int, seat: int = 0) -> list[LogEntry]:
     from projections.log.projection import Projection
 
-    players = Projection(timeline, Audience.TABLE)
+    players = Projection(timeline, Audience(True, seat))
     return list(players.project(Span(first=number, last=number), WORDS))
 
 

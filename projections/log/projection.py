@@ -196,6 +196,8 @@ class _Reading:
             fields |= self._subject(entry, visible)
         elapsed = replay.state.campaign.elapsed if replay and not is_void else entry.elapsed
         players = visibility.players
+        if entry.seat:
+            fields |= self._maker(entry, versions, visible)
         return (Cause if isinstance(replay, Trace) else LogEntry)(
             number=None if players else entry.number,
             id=entry.id,
@@ -212,6 +214,15 @@ class _Reading:
             inserted=bool(versions[0].by),
             **fields,
         )
+
+    def _maker(
+        self, entry: Entry, versions: list[Version], visible: VisibleEvents
+    ) -> dict[str, Any]:
+        """As far as the entry is read as it was written."""
+        is_as_written = len(versions) == 1 and not versions[0].by
+        first = visible if is_as_written else self._steps.visible(Version(entry))
+        seat = None if first.level == "secret" else entry.seat
+        return {"seat": seat, "chosen": entry.chosen if first.open else None}
 
     def _passes_over(self, versions: list[Version], stands: bool) -> bool:
         """Whether the span leaves it out, whatever it holds. If so, it is applied."""

@@ -1,6 +1,7 @@
 """Following one value through the steps that move it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ledger.corrections.events import Corrected
@@ -52,7 +53,11 @@ class Address(NamedTuple):
 
 def address_of(visibility: Visibility, name: str, field: str, other: str | None) -> Address:
     thing = visibility.find(name, Thing)
-    known = field_of(visibility.state.kind(thing), field, other)
+    kind = visibility.state.kind(thing)
+    if visibility.players and visibility.registry.kind(thing.kind).of:
+        # Where each thing has fields of its own, the name of one may be the secret.
+        kind = replace(kind, fields=[f for f in kind.fields if visibility.sees(thing.id, f.name)])
+    known = field_of(kind, field, other)
     if not visibility.sees(thing.id, known.name):
         raise Refused(f"{thing.name}'s {known.name} is not for the players to see.")
     related = visibility.find(other, known.other) if other is not None and known.other else None

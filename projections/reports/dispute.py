@@ -19,6 +19,8 @@ class Dispute:
     house_rules: dict[str, str]
     corrections: list[LogEntry]
     seal: str
+    challenger: str | None = None
+    """The seat that opened it."""
 
 
 def dispute(view: View, number: int) -> Dispute:
@@ -37,6 +39,7 @@ def dispute(view: View, number: int) -> Dispute:
     games = {kind.partition(".")[0] for kind in kinds}
     return Dispute(
         challenge=words["open"],
+        challenger=said[0].seat,
         ruling=words.get("settle"),
         settled="settle" in words,
         entry=entry,

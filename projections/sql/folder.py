@@ -20,13 +20,15 @@ _KEPT_UNUSED = 90 * DAY
 
 
 class SqlCache:
-    """The GM's tables or the players'. Use it only inside `locked`."""
+    """One audience's tables. Use it only inside `locked`."""
 
     def __init__(self, view: View) -> None:
         root = Path(os.environ.get("HEATLEDGER_CACHE") or user_cache_path("heatledger"))
         # The first seal names a campaign wherever it is moved or stored.
         folder = root.absolute() / "tables" / view.seal(1).replace("-", "")
-        self.tables = folder / f"{'players' if view.players else 'gm'}.sqlite"
+        seat = view.audience.seat
+        name = f"seat-{seat}" if seat else "players" if view.players else "gm"
+        self.tables = folder / f"{name}.sqlite"
         self._version = self.tables.with_suffix(".version")
         self._lock = self.tables.with_suffix(".lock")
 

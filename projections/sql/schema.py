@@ -33,6 +33,8 @@ TABLES: dict[str, dict[str, Any]] = {
         "revised_by": str,
         "revised_text": str,
         "keywords": str,
+        "seat": str,
+        "chosen": str,
         "secret": int,
     },
     "events": {"entry": int, "type": str, "thing": str, "text": str, "details": str},

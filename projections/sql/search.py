@@ -88,6 +88,8 @@ def _hit(row: sqlite3.Row, players: bool) -> LogEntry:
         label=row["label"],
         note=row["note"],
         secret=not players and bool(row["secret"]),
+        seat=row["seat"],
+        chosen=row["chosen"],
         void=bool(row["void"]),
         revised_by=row["revised_by"],
         lines=_lines(row["revised_text"]) if is_revised else told,

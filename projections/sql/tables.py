@@ -169,5 +169,7 @@ def _entry_row(number: int, entry: LogEntry) -> Sequence[Any]:
         entry.revised_by,
         revised or None,
         keywords("\n".join(filter(None, (text, quoted, note, label, revised)))),
+        entry.seat,
+        entry.chosen,
         entry.secret,
     )

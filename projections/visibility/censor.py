@@ -44,7 +44,7 @@ class Censor(Steps):
         self._look_with(visibility)
         self._latest = self
         history = self._timeline.history
-        self._secrets = SecretSteps(history)
+        self._secrets = SecretSteps(history, visibility.seat)
         self._known: dict[tuple[int, int], VisibleEvents] = {}
         self._cursor = lru_cache(4)(lambda by: Cursor(Timeline(history, by or None), not by))
 
@@ -138,6 +138,12 @@ class Censor(Steps):
                 shown = False
             case core.VisibilitySet(thing=thing, field=field, hidden=hidden):
                 shown = not hidden and self._sees(thing, field)
+            case core.ShownTo(thing=thing, field=field):
+                seat = self._visibility.seat
+                own = [e for e in step.events if isinstance(e, core.ShownTo) and e.seat == seat]
+                if own and self._sees(thing, field or None):
+                    return VisibleEvents(own)
+                shown = False
             case core.Renamed(thing=thing):
                 # Names that a thing bore while hidden stay hidden.
                 shown = self._sees(thing) and not state.things[thing].is_unknown

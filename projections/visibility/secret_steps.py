@@ -10,8 +10,8 @@ from ledger.syntax.words import split
 class SecretSteps:
     """A revision has the number of the step that it revises, but a secrecy of its own."""
 
-    def __init__(self, history: History) -> None:
-        self._history, self._campaign = history, history.state.campaign
+    def __init__(self, history: History, seat: int = 0) -> None:
+        self._history, self._campaign, self._seat = history, history.state.campaign, seat
         self.revealed = set(self._campaign.revealed_entries)
         self._hidden = set(self._campaign.hidden_entries)
 
@@ -19,12 +19,17 @@ class SecretSteps:
         step, _, author = version
         if step.number in self._hidden or author in self._hidden:
             return True
+        if step.secret and any(self._seat in event.readers() for event in step.events[:1]):
+            return bool(author) and self._was_meant_secret(self._history.entry(author))
         if step.number in self.revealed:
             return bool(author) and self._secretly_replaces(self._history.entry(author), step)
         if step.inherited and author in self.revealed:
             written = self._history.entry(author).revisions
             return not any(_is_same_try(step, each) for each in written)
         return step.secret
+
+    def _was_meant_secret(self, correction: Entry) -> bool:
+        return correction.secret and not correction.inherited
 
     def _secretly_replaces(self, correction: Entry, step: Step) -> bool:
         """Revealing a step does not reveal what is secretly put in its place afterwards."""

@@ -7,7 +7,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from ledger.core.events import VisibilitySet
+from ledger.core.events import ShownTo, VisibilitySet
 from ledger.corrections.events import Corrected
 from ledger.history.timeline import Timeline
 from ledger.kit.common_events import Added, CameOn
@@ -18,13 +18,15 @@ from projections.values import Audience
 
 WITHHELD = "something hidden"
 _NONE: Set[str] = frozenset()
-_STAGING = Added, CameOn, VisibilitySet, Corrected
+_STAGING = Added, CameOn, VisibilitySet, ShownTo, Corrected
 
 
 class Visibility:
     """The campaign up to some entry, as the GM sees it: everything."""
 
     players = False
+    seat = 0
+    """The id of the one seat that is looking, if it is a player's."""
     guarded: Set[int] = frozenset()
     """The things of which anything is hidden."""
 
@@ -103,9 +105,11 @@ class PlayersVisibility(Visibility):
 
     players = True
 
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: Timeline, seat: int = 0) -> None:
         super().__init__(timeline)
-        self.now: State = timeline.history.state
+        self.seat, live = seat, timeline.history.state
+        shown = (t for t in live.things.values() if t.shown_to) if seat else ()
+        self.now: State = _with(live, {t.id: _for_seat(t, seat) for t in shown})
         things = self.now.things.values()
         self._unknown_now = {t.id for t in things if t.is_unknown or t.void}
         self._guarded_now = self._unknown_now | {t.id for t in things if t.hidden_fields}
@@ -130,7 +134,7 @@ class PlayersVisibility(Visibility):
         unknown = self._unknown_then
         for event in events if self._with_unseen_past else ():
             if isinstance(event, _STAGING) and event.thing in self._with_unseen_past:
-                is_unknown = _leaves_unknown(event)
+                is_unknown = _leaves_unknown(event, self.seat)
                 if is_unknown and self._is_unseen(event.thing, state):
                     unknown = unknown | {event.thing}
                 elif is_unknown is False:
@@ -139,7 +143,8 @@ class PlayersVisibility(Visibility):
 
     def _unknown_in(self, state: State) -> Set[int]:
         things = filter(None, map(state.things.get, self._with_unseen_past))
-        return {t.id for t in things if t.is_unknown and self._is_unseen(t.id, state)}
+        unknown = (t for t in things if t.is_unknown and (self.seat, "") not in t.shown_to)
+        return {t.id for t in unknown if self._is_unseen(t.id, state)}
 
     def _without(self, unknown: Set[int]) -> Self:
         if (unknown := unknown | self._unknown_at_end) == self._unknown_then:
@@ -155,9 +160,10 @@ class PlayersVisibility(Visibility):
 
     def past_shown(self, thing: int) -> int | None:
         if thing in self._with_unseen_past and thing not in self._past_shown:
-            today, key = Timeline(self.timeline.history), f"past {thing}"
+            today = Timeline(self.timeline.history)
             standing = (
                 number
+                for key in (f"past {thing}", f"past {thing} {self.seat}")
                 for number in today.marked(key, thing)
                 if not today.voided_by(number)
                 if any(event.mark() == key for event in today.step(number).events)
@@ -277,18 +283,28 @@ class PlayersVisibility(Visibility):
 
 
 def visibility_for(audience: Audience, timeline: Timeline) -> Visibility:
-    return Visibility(timeline) if audience is Audience.GM else PlayersVisibility(timeline)
+    return PlayersVisibility(timeline, audience.seat) if audience.players else Visibility(timeline)
 
 
-def _leaves_unknown(event: Event) -> bool | None:
+def _for_seat(thing: Thing, seat: int) -> Thing:
+    """As if what was revealed to that seat had been revealed to all."""
+    shown = {field for to, field in thing.shown_to if to == seat}
+    thing = replace(thing, hidden_fields=[f for f in thing.hidden_fields if f not in shown])
+    return replace(thing, hidden=False, backstage=False, unseen_past=True) if "" in shown else thing
+
+
+def _leaves_unknown(event: Event, seat: int) -> bool | None:
     """None: as it was. A correction tells of values before and after, so it makes nothing known."""
     match event:
         case Added():
             return event.hidden or event.backstage
         case VisibilitySet():
             return None if event.field else event.hidden
+        case ShownTo():
+            return False if (event.seat, event.field) == (seat, "") else None
         case Corrected(attributes=then):
-            return then.get("hidden") or then.get("backstage") or None
+            is_shown = [seat, ""] in map(list, then.get("shown_to", ()))
+            return (not is_shown and (then.get("hidden") or then.get("backstage"))) or None
     return False
 
 

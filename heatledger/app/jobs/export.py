@@ -13,6 +13,7 @@ from ledger.errors import BadUsage, Refused
 from ledger.kit.params import Arg, Opt
 from ledger.kit.queries import Query
 from ledger.kit.requests import Need
+from ledger.kit.rights import Rights
 from ledger.kit.things import Thing
 from ledger.kit.values import Ref
 from projections.values import Scope
@@ -51,6 +52,7 @@ class Export(Query[Exported]):
     """
 
     words = "export"
+    rights = Rights(gives="format session about detail")
     example = "export html --session 1 -o session-1.html"
     needs = Need.FILES
 

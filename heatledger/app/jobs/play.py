@@ -44,10 +44,10 @@ class Play(Query[list[Receipt | Reply]]):
             raise BadUsage("A spreadsheet needs the command for its rows.", example=example)
         text = read_play_file(self.file)
         if self.each is None:
-            return play(context.campaign, text, self.file, self.quiet)
+            return play(context.campaign, text, self.file, self.quiet, context.caller.seat)
         from heatledger.app.spreadsheets.playing import play_sheet
 
-        caller = Caller("sheet", Need.FILES, advised=not self.quiet)
+        caller = Caller("sheet", Need.FILES, advised=not self.quiet, seat=context.caller.seat)
         receipts = play_sheet(context.campaign, self.each, text, self.file, caller)
         return [] if self.quiet else [*receipts]
 

@@ -1,7 +1,7 @@
 """What may come next in a line."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple
 
 from heatledger.app.catalog import catalog_of
@@ -13,6 +13,7 @@ from heatledger.app.language.readings import readings
 from heatledger.app.language.short_forms import holds_a_command, models_meant
 from heatledger.app.language.sorting import sort_words
 from heatledger.app.paths import takes_a_path
+from heatledger.app.seats.offering import as_players, params_offered
 from ledger.built_in import BUILT_IN
 from ledger.errors import HeatledgerError
 from ledger.history.timeline import Timeline
@@ -55,7 +56,10 @@ class Completer:
     def complete(self, words: Sequence[str], begun: str) -> list[Suggestion]:
         """Those that start with what is typed; failing that, those that hold it."""
         found: dict[str, Suggestion] = {}
-        with suppress(HeatledgerError):
+        with (
+            suppress(HeatledgerError),
+            self._timeline.asking() if self._timeline else nullcontext(),
+        ):
             for each in self._after(words, begun):
                 found.setdefault(each.word, each)
         typed = fold(begun)
@@ -69,26 +73,34 @@ class Completer:
             yield from self._verbs()
             return
         if len(words) == 1 and (family := self._catalog.family(words[0].lower())):
-            yield from (Suggestion(model.words.split()[1], summary(model)) for model in family)
+            yield from (Suggestion(m.words.split()[1], summary(m)) for m in self._allowed(family))
             return
         if self._memory:
             models, rest = models_meant(words, self._catalog)
         else:
             only, rest = self._catalog.choose(words)
             models = [only]
-        for model in models:
+        for model in self._allowed(models):
             if not holds_a_command(model):
                 with suppress(HeatledgerError):
                     yield from self._within(model, rest, begun, among_others=len(models) > 1)
             elif not inner:
                 yield from self._after(rest, begun, inner=True)
 
+    def _allowed(self, models: Sequence[type[Request]]) -> list[type[Request]]:
+        return [model for model in models if self._params(model) is not None]
+
+    def _params(self, model: type[Request]) -> Sequence[Param] | None:
+        if not as_players(self._timeline):
+            return params_of(model)
+        return params_offered(model, self._caller, self._timeline)
+
     def _verbs(self) -> Iterator[Suggestion]:
         plays = self._timeline.state().plays if self._timeline else bool
-        for verb in filter(plays, verbs_for(self._caller, self._catalog)):
+        for verb in filter(plays, verbs_for(self._caller, self._catalog, self._timeline)):
             yield Suggestion(verb, self._catalog.summary(verb))
         for verb, known in self._catalog.by_second_word.items() if self._memory else ():
-            if not (models := [model for model in known if plays(model.words.split()[0])]):
+            if not (models := self._allowed([m for m in known if plays(m.words.split()[0])])):
                 continue
             about = summary(models[0]) if len(models) == 1 else ", ".join(m.words for m in models)
             yield Suggestion(verb, about)
@@ -116,7 +128,10 @@ class Completer:
             # Options would crowd out the values, so they wait for their dash.
             if begun or values or all(param and param.required for param, _ in places):
                 return
-        options = [*borrowed, *(param for param in params_of(model) if not param.positional)]
+        options = [
+            *borrowed,
+            *(param for param in self._params(model) or () if not param.positional),
+        ]
         for param in sorted(options, key=lambda param: not param.expected):
             if param.declared.many or param.field not in found.given:
                 yield Suggestion(f"--{param.name}", param.declared.help, is_option=True)

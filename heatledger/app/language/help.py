@@ -8,6 +8,8 @@ from heatledger.app.catalog import Catalog
 from heatledger.app.context import Caller
 from heatledger.app.language.manual import RequestHelp, write_family, write_overview
 from heatledger.app.language.short_forms import models_meant
+from heatledger.app.seats.offering import params_offered
+from ledger.history.timeline import Timeline
 from ledger.syntax.words import Quoted
 
 OWN_COMMANDS = {
@@ -33,15 +35,21 @@ def help_wanted(words: Sequence[str]) -> Sequence[str] | None:
     return None
 
 
-def verbs_for(caller: Caller, catalog: Catalog) -> list[str]:
-    return [verb for verb in catalog.verbs if any(map(caller.may_send, catalog.models(verb)))]
+def verbs_for(caller: Caller, catalog: Catalog, known: Timeline | None = None) -> list[str]:
+    return [
+        verb
+        for verb in catalog.verbs
+        if any(params_offered(model, caller, known) is not None for model in catalog.models(verb))
+    ]
 
 
-def help_on(words: Sequence[str], caller: Caller, catalog: Catalog) -> str:
+def help_on(
+    words: Sequence[str], caller: Caller, catalog: Catalog, known: Timeline | None = None
+) -> str:
     formatter = click.HelpFormatter(max_width=100)
     verb = words[0].lower() if words else ""
     if not words:
-        write_overview(formatter, catalog, verbs_for(caller, catalog))
+        write_overview(formatter, catalog, verbs_for(caller, catalog, known))
         with formatter.section("In the shell"):
             formatter.write_dl(OWN_COMMANDS.items())
         with formatter.section("Short forms"):

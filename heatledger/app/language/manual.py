@@ -17,6 +17,7 @@ _SECTIONS = {
     "Look": "status recap get log why replay odds stats search query",
     "Correct": "undo redo reroll adjust retcon dispute",
     "Share and keep": "export post backup recover import",
+    "Seats": "seat call calls answer decline actions",
     "Check": "seal verify check-dice rebuild expect refuse",
     "Other": "",
 }

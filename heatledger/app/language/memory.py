@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Self
 
+from heatledger.app.seats.offering import as_players
 from ledger.errors import HeatledgerError
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command, Create
@@ -26,8 +27,10 @@ class Memory:
 
     @classmethod
     def recalled(cls, timeline: Timeline) -> Self:
-        """As if the latest entries had just been typed."""
+        """As if the latest entries had just been typed. For a player: what they play."""
         memory, state = cls(), timeline.state()
+        if known := as_players(timeline):
+            memory._named = dict.fromkeys(thing.id for thing in reversed(known.played))
         for entry in timeline.entries(max(timeline.last - _ENTRIES_RECALLED, 1)):
             if entry.about and not timeline.voided_by(entry.number):
                 with suppress(HeatledgerError):

@@ -1,21 +1,25 @@
 """The words that an argument or option may take."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from heatledger.app.seats.offering import as_players
 from ledger.built_in import BUILT_IN
 from ledger.core.commands.editing import Edit, creator_of
 from ledger.core.commands.sessions import Begin
 from ledger.corrections.commands.reroll import Reroll
 from ledger.corrections.commands.retcon import Retcon
 from ledger.corrections.rewriting import standing_step
+from ledger.errors import Withheld
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import ENVELOPE, NOT_EDITED
 from ledger.kit.game import Field
 from ledger.kit.params import Param, params_of
 from ledger.kit.registry import Registry
 from ledger.kit.requests import Request
+from ledger.kit.rights import rights_of
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, CampaignState, Thing
 from ledger.kit.wording import said
@@ -49,17 +53,29 @@ def offers(
     if timeline is None:
         return []
     state = timeline.state()
+    known = as_players(timeline)
     if param.spelling.metavar == "REF":
-        return _labels(timeline)
+        return [] if known else _labels(timeline)
+    if known and (rights := rights_of(model)) and param.field in rights.plays:
+        own = (
+            t for t in known.played if isinstance(t, param.declared.names or ()) and not t.retired
+        )
+        return [Suggestion(thing.name, thing.noun) for thing in own]
     if model is Reroll and param.field == "only":
         step = Reroll(ref=given.get("ref")).first_try(timeline)
         return [*dict.fromkeys(Suggestion(die.option) for die in step.dice)]
     if param.declared.among:
         return [Suggestion(*each) for each in param.declared.among(state).items()]
     if param.declared.suggest:
-        return [*map(Suggestion, param.declared.suggest(state, given))]
+        with suppress(Withheld), timeline.asking():
+            return [*map(Suggestion, param.declared.suggest(state, given))]
+        return []
     if param.field in ("field", "other", "value") and "name" in given:
-        return list(_of_a_field(model, param, given, state))
+        thing = state.named(given["name"])
+        fields = state.kind(thing).fields if thing else ()
+        if known and thing:
+            fields = [field for field in fields if known.sees(thing.id, field.name)]
+        return list(_of_a_field(model, param, given, fields, timeline))
     if param.declared.names:
         return _names(model, param.declared.names, state)
     return []
@@ -108,14 +124,20 @@ def _names(model: type[Request], kinds: Any, state: State) -> list[Suggestion]:
 
 
 def _of_a_field(
-    model: type[Request], param: Param, given: Mapping[str, Any], state: State
+    model: type[Request],
+    param: Param,
+    given: Mapping[str, Any],
+    fields: Iterable[Field],
+    timeline: Timeline,
 ) -> Iterator[Suggestion]:
+    state = timeline.state()
     thing = state.named(given["name"])
-    fields: Iterable[Field] = state.kind(thing).fields if thing else ()
     for field in fields:
         if param.field == "field":
             if field.adjust or model.words != "adjust":
-                value = "" if field.other else f"now {said(field.read(thing, state), state)}"
+                value = ""
+                with suppress(Withheld), timeline.asking():
+                    value = "" if field.other else f"now {said(field.read(thing, state), state)}"
                 yield Suggestion(field.name, value)
         elif field.name == (given.get("field") or "").lower():
             if param.field == "value":

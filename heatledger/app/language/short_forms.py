@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from heatledger.app.catalog import Catalog, catalog_of
+from heatledger.app.catalog import Catalog, catalog_of, seat_in
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.readings import Reading, fits, readings
 from heatledger.app.language.sorting import Sorted, sort_words
@@ -84,6 +84,7 @@ def refuse_accidental_comment(line: str, catalog: Catalog) -> None:
     words, comment = tight_comment(line)
     if not words:
         return
+    words = [*seat_in(words)[1]]
     params = [param for model in models_meant(words, catalog)[0] for param in params_of(model)]
     if comment.isdecimal() and any(param.spelling.metavar == "REF" for param in params):
         raise NumberAsComment(comment)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 from heatledger.app.campaign import Campaign
@@ -99,4 +99,5 @@ class Poster:
                 + (f" Just after `recover`, run `post --from {recovery}`." if recovery else "")
             )
         detail = WORDS if self._full else STORY
-        return follow(self._campaign, history, done, digest, True, timeout, detail)
+        view = partial(self._campaign.view, players=True)
+        return follow(self._campaign, history, done, digest, view, timeout, detail)

@@ -5,6 +5,7 @@ from heatledger.app.context import Context
 from heatledger.app.queries.get import FieldQuery
 from ledger.errors import Refused
 from ledger.kit.params import Arg
+from ledger.kit.rights import Rights
 from ledger.kit.values import Ref
 from ledger.kit.wording import fold
 
@@ -13,6 +14,7 @@ class Expect(FieldQuery[None]):
     """Fail unless a field has this value. For play files."""
 
     words = "expect"
+    rights = Rights(gives="name field other value at players")
     example = "expect Nyx heat 2"
 
     value: Annotated[Ref, Arg("The value it should have.")]

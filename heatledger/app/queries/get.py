@@ -4,6 +4,7 @@ from heatledger.app.context import Context
 from ledger.kit.game import Value
 from ledger.kit.params import Arg
 from ledger.kit.queries import A, ViewQuery
+from ledger.kit.rights import Rights
 from ledger.kit.things import Thing
 from ledger.kit.values import Ref
 
@@ -18,6 +19,7 @@ class Get(FieldQuery[Value]):
     """Print one value."""
 
     words = "get"
+    rights = Rights(gives="name field other at players")
     example = "get Nyx keys Door"
 
     def answer(self, context: Context) -> Value:

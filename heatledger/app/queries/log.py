@@ -6,6 +6,7 @@ from heatledger.app.screens import log_screen
 from heatledger.app.session_option import SessionOption, chosen
 from ledger.kit.params import Opt
 from ledger.kit.queries import Piece, ViewQuery
+from ledger.kit.rights import Rights
 from ledger.kit.things import Thing
 from ledger.kit.values import Positive, Ref
 from projections.values import EVERYTHING, NO_CHANGES, LogEntry, Span
@@ -15,6 +16,7 @@ class Log(ViewQuery[list[LogEntry]]):
     """List entries, oldest first."""
 
     words = "log"
+    rights = Rights(gives="session about last at players")
     example = "log --about Nyx --last 20"
     streams: ClassVar[bool] = True
 

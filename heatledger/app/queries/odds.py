@@ -9,6 +9,7 @@ from ledger.kit.commands import Command
 from ledger.kit.odds import Odds
 from ledger.kit.params import Arg
 from ledger.kit.queries import At, Query
+from ledger.kit.rights import Rights
 from ledger.syntax.parse import read_values
 from ledger.syntax.words import split
 from ledger.writing.dry_run import check, decision_for_reading
@@ -22,13 +23,14 @@ class ShowOdds(Query[Odds]):
     """
 
     words = "odds"
+    rights = Rights(gives="command at")
     example = "odds grid intrude Nyx Turret --hardline"
 
     command: Annotated[tuple[str, ...], Field(min_length=1), Arg("The action.", rest=True)]
     at: At = None
 
     def answer(self, context: Context) -> Odds:
-        past = context.campaign.timeline(self.at)
+        past = context.view(self.at).known()
         catalog = catalog_of(registry := past.state().registry)
         # The action may come in quotes, as it does for `retcon`.
         typed = split(self.command[0]) if len(self.command) == 1 else self.command
@@ -46,7 +48,8 @@ class ShowOdds(Query[Odds]):
             values = game.fill_in(model, values)
         command = model.model_validate(values)
         check(command, past)
-        odds: Odds = game.odds(command, decision_for_reading(command, past))
+        with past.asking():
+            odds: Odds = game.odds(command, decision_for_reading(command, past))
         return odds
 
     def tell(self, answer: Odds) -> str:

@@ -6,6 +6,7 @@ from heatledger.app.session_option import SessionOption, chosen
 from ledger.errors import BadUsage
 from ledger.kit.params import Opt
 from ledger.kit.queries import Piece, Query
+from ledger.kit.rights import Rights
 from ledger.kit.wording import count
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ class Recap(Query["Previously"]):
     """
 
     words = "recap"
+    rights = Rights(gives="session")
     example = "recap"
 
     session: SessionOption = None

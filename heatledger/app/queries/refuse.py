@@ -1,6 +1,7 @@
 from dataclasses import replace
 from typing import Annotated
 
+from heatledger.app.catalog import seat_in
 from heatledger.app.context import Context
 from heatledger.app.execute import execute
 from ledger.errors import BadUsage, Refused, UnknownCommand
@@ -20,11 +21,14 @@ class Refuse(Query[None]):
         context.campaign.writing(lambda _: self._attempt(context), several=True)
 
     def _attempt(self, context: Context) -> None:
+        seat, words = seat_in(self.command)
+        caller = replace(context.caller.seated(seat), streams=False)
+        Context.of(context.campaign, caller)  # a misspelt seat is no refusal to count on
         try:
-            request, _ = context.campaign.catalog.parse(self.command)
+            request, _ = context.campaign.catalog.parse(words)
             if request.needs or isinstance(request, Refuse):
                 raise UnknownCommand(f"refuse cannot try {request.words}.")
-            execute(context.campaign, request, replace(context.caller, streams=False))
+            execute(context.campaign, request, caller)
         except UnknownCommand:
             raise
         except (Refused, BadUsage):

@@ -7,6 +7,7 @@ from heatledger.app.session_option import SessionOption, chosen
 from ledger.errors import Refused
 from ledger.kit.params import Opt
 from ledger.kit.queries import Piece, ViewQuery
+from ledger.kit.rights import Rights
 from ledger.kit.values import EntryRef
 from projections.values import LogEntry, Span
 
@@ -18,6 +19,7 @@ class Replay(ViewQuery[list[LogEntry]]):
     """
 
     words = "replay"
+    rights = Rights(gives="session from_ to at players")
     example = "replay --session 2"
     streams: ClassVar[bool] = True
     stepwise = True

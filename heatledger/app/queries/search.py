@@ -8,6 +8,7 @@ from heatledger.app.screens import log_screen
 from heatledger.app.session_option import SessionOption, chosen
 from ledger.kit.params import Arg, Opt
 from ledger.kit.queries import Piece, ViewQuery
+from ledger.kit.rights import Rights
 from ledger.kit.values import Positive, Text
 from projections.sql.search import Found, search
 
@@ -22,6 +23,8 @@ _IN_A_HIT = (
     "label",
     "note",
     "secret",
+    "seat",
+    "chosen",
     "void",
     "lines",
     "quoted",
@@ -37,6 +40,7 @@ class Search(ViewQuery[Found]):
     """
 
     words = "search"
+    rights = Rights(gives="text phrase session last at players")
     example = "search noodle bar --session 2"
 
     text: Annotated[Text, Arg("The words.")]

@@ -1,5 +1,6 @@
 from heatledger.app.context import Context
 from ledger.kit.queries import ViewQuery
+from ledger.kit.rights import Rights
 from projections.reports.sessions import SessionSummary, session_summaries
 
 
@@ -7,6 +8,7 @@ class ListSessions(ViewQuery[list[SessionSummary]]):
     """List the game nights, with their dates and titles."""
 
     words = "session list"
+    rights = Rights(gives="at players")
     example = "session list"
 
     def answer(self, context: Context) -> list[SessionSummary]:

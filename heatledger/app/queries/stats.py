@@ -6,6 +6,7 @@ from heatledger.app.context import Context
 from heatledger.app.session_option import SessionOption, chosen
 from ledger.kit.params import Arg
 from ledger.kit.queries import ViewQuery
+from ledger.kit.rights import Rights
 from ledger.kit.things import Thing
 from ledger.kit.values import Ref
 from ledger.kit.wording import count
@@ -22,6 +23,7 @@ class Stats(ViewQuery[Statistics]):
     """Show how the dice have fallen and how attempts have gone. It tests the dice for fairness."""
 
     words = "stats"
+    rights = Rights(gives="name session at players")
     example = "stats Nyx --session 2"
 
     name: Annotated[Ref | None, Arg("Only this character.", names=Thing)] = None

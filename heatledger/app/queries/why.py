@@ -6,6 +6,7 @@ from heatledger.app.queries.get import FieldQuery
 from heatledger.app.screens import entry_screen, indented
 from ledger.kit.params import Opt
 from ledger.kit.queries import Piece
+from ledger.kit.rights import Rights
 from projections.reports.why import Explanation, why
 
 
@@ -13,6 +14,7 @@ class Why(FieldQuery[Explanation]):
     """Show each change that led to a value. Each comes with its dice, arithmetic and rule."""
 
     words = "why"
+    rights = Rights(gives="name field other all at players")
     example = "why Nyx heat"
 
     all: Annotated[bool, Opt("Go back past the value's last reset.")] = False
@@ -34,6 +36,7 @@ def _screen(answer: Explanation) -> Iterator[Piece]:
         number = "" if cause.number is None else f"entry {cause.number} "
         yield f"\n\n{before}{'gone' if cause.after is None else cause.after}", "bold"
         yield f"  {number}{cause.id}  {cause.clock}", "dim"
+        yield f"  {cause.byline}" if cause.seat else "", "green"
         yield "  [added later]" if cause.inserted else "", "yellow"
         yield indented("The cause is not shown.") if not cause.lines else "", ""
         yield from entry_screen(cause, in_full=True)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import cast
 
+from heatledger.app.language.possible import example_of
 from heatledger.web.forms.controls import declares_dice, faces_in, is_boxed
 from heatledger.web.forms.plain import Form
-from heatledger.web.forms.possible import example_of
 from ledger.errors import BadUsage, Refused
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from heatledger.web.forms.possible import kinds_named
+from heatledger.app.language.possible import kinds_named
 from heatledger.web.wording import label_of
 from ledger.errors import BadUsage
 from ledger.kit.params import ONE_FACE, Param

@@ -8,6 +8,7 @@ from inspect import getdoc
 from typing import Any
 
 from heatledger.app.language.offers import offers
+from heatledger.app.language.possible import Guesser
 from heatledger.app.paths import takes_a_path
 from heatledger.web.forms.controls import (
     Control,
@@ -18,7 +19,6 @@ from heatledger.web.forms.controls import (
     is_picked,
     values_of,
 )
-from heatledger.web.forms.possible import Guesser
 from heatledger.web.wording import in_page_terms
 from ledger.errors import BadUsage, Refused
 from ledger.history.timeline import Timeline

@@ -11,6 +11,7 @@ from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg
 from ledger.kit.queries import ViewContext, ViewQuery
+from ledger.kit.rights import Rights
 from ledger.kit.values import Ref
 
 
@@ -47,6 +48,7 @@ class ListRules(ViewQuery[list[RuleInForce]]):
     """Show the house rules in force."""
 
     words = "rule list"
+    rights = Rights(gives="at players")
     example = "rule list"
 
     def answer(self, context: ViewContext) -> list[RuleInForce]:

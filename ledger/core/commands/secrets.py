@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from ledger.core.events import EntryHidden, EntryRevealed, VisibilitySet
+from ledger.core.events import EntryHidden, EntryRevealed, ShownTo, VisibilitySet
 from ledger.entries.entry import Step
 from ledger.errors import BadUsage, Refused
 from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
+from ledger.kit.seats import seat_names
+from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
 from ledger.kit.values import EntryRef, Ref
 
@@ -52,7 +54,8 @@ class Hide(SecrecyCommand):
     def decide(self, decision: Decision) -> Iterator[Event]:
         if (step := self._step(self.entry, decision)) is None:
             thing, field = self._target(decision)
-            if field in thing.hidden_fields if field else thing.hidden:
+            is_shown = any(shown == (field or "") for _, shown in thing.shown_to)
+            if (field in thing.hidden_fields if field else thing.hidden) and not is_shown:
                 raise Refused(
                     f"{_called(thing, field)} is already hidden.\n`reveal` shows it to the players."
                 )
@@ -60,7 +63,8 @@ class Hide(SecrecyCommand):
             return
         if step.number == 1:
             raise Refused("That entry began the campaign.\n`edit campaign` changes its title.")
-        if decision.state.campaign.keeps_secret(step.number, step.secret):
+        marked = step.secret and not any(event.readers() for event in step.events[:1])
+        if decision.state.campaign.keeps_secret(step.number, marked):
             raise Refused(f"Entry {step.number} is secret already.\n`reveal --entry` shows it.")
         yield EntryHidden(entry=step.number)
 
@@ -76,6 +80,9 @@ class Reveal(SecrecyCommand):
 
     entry: Annotated[EntryRef | None, Opt("A secret entry, or a dispute about one.")] = None
     past: Annotated[bool, Opt("Also all that the thing did while hidden or backstage.")] = False
+    to: Annotated[
+        tuple[Ref, ...], Opt("To this seat alone.", "SEAT", many=True, suggest=seat_names)
+    ] = ()
 
     def decide(self, decision: Decision) -> Iterator[Event]:
         if self.past and (self.field or self.entry):
@@ -84,8 +91,11 @@ class Reveal(SecrecyCommand):
                 fields=["past"],
             )
         if (step := self._step(self.entry, decision)) is None:
-            yield self._reveal(*self._target(decision))
+            revealed = self._reveal(*self._target(decision))
+            yield from self._shown_to_seats(revealed, decision.state) if self.to else [revealed]
             return
+        if self.to:
+            raise BadUsage("--to is for a thing or a field.\nUse `note --to`.", fields=["to"])
         # A dispute about a secret is kept from the players without being marked.
         marked = step.secret or step.command.startswith("dispute")
         if not decision.state.campaign.keeps_secret(step.number, marked):
@@ -95,6 +105,17 @@ class Reveal(SecrecyCommand):
             )
         decision.about.update(step.about)
         yield EntryRevealed(entry=step.number)
+
+    def _shown_to_seats(self, revealed: VisibilitySet, state: State) -> Iterator[Event]:
+        thing, field = state.things[revealed.thing], revealed.field or ""
+        seats = [*dict.fromkeys(map(state.seat, self.to))]
+        for seat in seats:
+            if (seat.id, field) in thing.shown_to and not self.past:
+                raise Refused(
+                    f"{seat.name} sees {_called(thing, field)} already.\n`hide` ends that."
+                )
+        for seat in seats:
+            yield ShownTo(thing=thing.id, field=field, seat=seat.id, name=seat.name, past=self.past)
 
     def _reveal(self, thing: Thing, field: str | None) -> VisibilitySet:
         is_kept = field in thing.hidden_fields if field else thing.is_unknown

@@ -13,6 +13,7 @@ from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.later import TimeOrDate, seconds_in, seconds_until
 from ledger.kit.params import Arg, Opt
+from ledger.kit.rights import Rights
 from ledger.kit.values import CalendarDuration, Day, Moment, Name, Text
 
 
@@ -58,6 +59,7 @@ class Salt(Command):
     """Mix a player's word into the dice, now that the seed is committed to."""
 
     words = "session salt"
+    rights = Rights(gives="word")
     example = "session salt walrus"
 
     word: Annotated[Name, Arg("Any word.")]

@@ -11,6 +11,7 @@ from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg
+from ledger.kit.rights import Rights
 from ledger.kit.values import EntryRef, Positive, Text
 
 DisputeNumber = Annotated[Positive, Arg("The dispute's number.", "N")]
@@ -20,6 +21,7 @@ class OpenDispute(Command):
     """Record a challenge to an entry."""
 
     words = "dispute open"
+    rights = Rights(gives="ref text")
     example = 'dispute open push "That d12 showed 7, not 11."'
 
     ref: Annotated[EntryRef, Arg("The challenged entry.")]

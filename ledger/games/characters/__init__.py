@@ -8,6 +8,11 @@ class Entity(Thing):
     text: str
     stats: dict[str, int]
 
+    def forget_fields(self) -> None:
+        """The very name of a hidden stat may be the secret."""
+        self.stats = {name: n for name, n in self.stats.items() if name not in self.hidden_fields}
+        self.text = "" if "text" in self.hidden_fields else self.text
+
 
 class Character(Entity, kind="character", noun="character"):
     is_character = True

@@ -7,7 +7,7 @@ from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.gametime import DAY
 from ledger.kit.state import State
-from ledger.kit.things import Thing
+from ledger.kit.things import Knows, Thing
 from ledger.kit.wording import fold
 
 
@@ -22,6 +22,11 @@ class System(Thing, kind="chrome.system", noun="Chrome system"):
     intruders: list[int] = []
     barred: dict[str, int] = {}  # until when, by route as it was typed
     effects: dict[Effect, tuple[int, int]] = {}  # the rounds left, and when the clock ends it
+
+    separable = ("alert", "security")
+
+    def forget_others(self, knows: Knows, state: State) -> None:
+        self.intruders = [hacker for hacker in self.intruders if knows(hacker, "in")]
 
     def rounds_left(self, effect: Effect) -> int:
         return self.effects[effect][0] if effect in self.effects else 0
@@ -91,6 +96,12 @@ class Hacker(Thing, kind="chrome.hacker", noun="Chrome hacker"):
     spent: list[Program] = []
 
     is_character = True
+    separable = ("hacking", "strain", "wounds")
+
+    def forget_others(self, knows: Knows, state: State) -> None:
+        self.worms = {system: layer for system, layer in self.worms.items() if knows(system, "")}
+        if not (self.system and knows(self.system, "")):
+            self.route = rules.DEFAULT_ROUTE
 
     @property
     def located(self) -> bool:

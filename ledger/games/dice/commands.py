@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from msgspec.structs import asdict
 from pydantic import BeforeValidator, Field
 
-from ledger.errors import Refused
+from ledger.errors import Refused, Withheld
 from ledger.games.dice import result
 from ledger.games.dice.events import Checked, Rolled
 from ledger.games.dice.faces import read_faces, write_faces
@@ -17,6 +17,7 @@ from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import MANY_FACES, Arg, Faces, Opt, Spelling
+from ledger.kit.rights import Rights
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
 from ledger.kit.values import Name, Text
@@ -52,6 +53,7 @@ class Roll(Command):
     """
 
     words = "roll"
+    rights = Rights(plays="by", gives="expression", rolls="faces_")
     is_action = True
     version = 2
     example = "roll 4d6kh3 --faces 6,2,5,3 --by Kira"
@@ -92,6 +94,9 @@ class Roll(Command):
             rolled = Checked(**asdict(rolled), target=check.target, margin=check.margin(total))
         yield rolled
 
+    def look_up(self, decision: Decision) -> None:
+        self.read(decision)
+
     def read(self, decision: Decision) -> tuple[Notation, Thing | None, dict[str, int]]:
         """The roll, who makes it, and the values of the fields that it names."""
         if "@" not in self.expression or not (roller := self._roller(decision)):
@@ -116,6 +121,8 @@ class Roll(Command):
 def _number_in(name: str, roller: Thing, decision: Decision) -> int:
     state = decision.state
     field = state.kind(roller).field(name)
+    if (roller.id, field.name) in state.unseen:
+        raise Withheld
     value = None if field.other or field.gm_only else field.read(roller, state)
     if not isinstance(value, int):
         raise Refused(

@@ -5,7 +5,7 @@ from ledger.games.grid import rules
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.state import State
-from ledger.kit.things import Thing
+from ledger.kit.things import Knows, Thing
 
 Link = Literal["connected", "rebooted", "purging"]
 DeviceType = Literal["device", "network", "host"]
@@ -62,6 +62,14 @@ class Device(Thing, kind="grid.device", noun="Grid device"):
     effects: list[tuple[int, int]] = []  # runner or Host, Script
     network: int | None = None
     coding: int | None = None
+
+    separable = ("firewall", "shielding", "ram", "health", "coding")
+
+    def forget_others(self, knows: Knows, state: State) -> None:
+        self.loaded = [script for script in self.loaded if knows(script, "")]
+        self.running = [script for script in self.running if knows(script, "")]
+        self.effects = [(by, of) for by, of in self.effects if knows(by, "") and knows(of, "")]
+        self.network = self.network if self.network and knows(self.network, "") else None
 
     @property
     def condition(self) -> rules.Condition:
@@ -125,6 +133,15 @@ class Runner(Thing, kind="grid.runner", noun="Grid runner"):
     detected: bool = False
 
     is_character = True
+    separable = ("logic", "instinct", "hacking", "coding", "threshold")
+
+    def forget_others(self, knows: Knows, state: State) -> None:
+        self.deck = self.deck if self.deck and knows(self.deck, "") else None
+        self.legitimate = {on: keys for on, keys in self.legitimate.items() if knows(on, "")}
+        self.hacked = {on: keys for on, keys in self.hacked.items() if knows(on, "")}
+
+    def belongings(self) -> Iterable[int]:
+        return self.participants()
 
     @property
     def hacking_test(self) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ledger.errors import Refused, did_you_mean
 from ledger.games.nodes import rules
 from ledger.kit.state import State
-from ledger.kit.things import Thing
+from ledger.kit.things import Knows, Thing
 from ledger.kit.wording import fold
 
 
@@ -44,6 +44,11 @@ class Program(Thing, kind="nodes.program", noun="node program"):
     interception: int
     suspicion: int
     nodes: dict[int, Node] = {}  # each comes after those it follows
+
+    separable = ("alert", "interception", "suspicion")
+
+    def forget_others(self, knows: Knows, state: State) -> None:
+        self.nodes = {id: node for id, node in self.nodes.items() if not node.is_secret(state)}
 
     def node_named(self, name: str) -> Node | None:
         wanted = fold(name)
@@ -87,6 +92,14 @@ class Runner(Thing, kind="nodes.runner", noun="node runner"):
     choice: Choice | None = None
 
     is_character = True
+    separable = ("capture", "alert_bonus", "suspicion", "alert", "focus", "credits")
+
+    def forget_others(self, knows: Knows, state: State) -> None:
+        nodes = state.things[self.program].nodes if self.program else {}
+        waiting = [each.node for each in (self.choice, *self.saved) if each]
+        is_known = self.program and knows(self.program, "nodes")
+        if waiting and not (is_known and not any(nodes[n].is_secret(state) for n in waiting)):
+            del self.choice, self.saved
 
     @property
     def running(self) -> bool:

@@ -37,6 +37,11 @@ class PackThing(Thing):
         rules: KindRules = state.registry.game_of[self.kind].parts.kinds[self.kind]  # type: ignore[union-attr]
         return rules
 
+    def forget_fields(self) -> None:
+        self.values = {k: v for k, v in self.values.items() if k not in self.hidden_fields}
+        if self.hidden_fields:
+            del self.latched
+
     def links(self) -> Iterable[int]:
         return [each.thing for each in self.values.values() if type(each) is Link and each.thing]
 

@@ -15,6 +15,7 @@ from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.gametime import DAY
 from ledger.kit.params import Arg, Opt, Spelling
+from ledger.kit.rights import Rights
 from ledger.kit.state import State
 from ledger.kit.values import Count, Duration, Name, Number, Ref
 from ledger.limits import within
@@ -139,6 +140,7 @@ class Up(Move):
     """Raise a tracker. It stops at its maximum, or if strict refuses to pass it."""
 
     words = "track up"
+    rights = Rights(plays="name", gives="amount")
     is_action = True
     example = 'track up "Police interest" 2'
 
@@ -150,6 +152,7 @@ class Down(Move):
     """Lower a tracker. It stops at its minimum, or if strict refuses to pass it."""
 
     words = "track down"
+    rights = Rights(plays="name", gives="amount")
     is_action = True
     example = "track down Rations"
 

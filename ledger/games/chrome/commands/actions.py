@@ -18,6 +18,7 @@ from ledger.games.chrome.things import Hacker, System
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
+from ledger.kit.rights import Rights
 from ledger.kit.values import Text
 
 
@@ -37,6 +38,7 @@ class Act(HackerCommand):
     """
 
     words = "chrome act"
+    rights = Rights(plays="hacker", gives="depth text loud lock_out", rolls="opposed")
     is_action = True
     example = 'chrome act Ines outer "loop the lobby cameras"'
     harms = True
@@ -68,6 +70,7 @@ class Implant(HackerCommand):
     """Inside someone's cyberware: shut an implant down, disorient its wearer, or read it."""
 
     words = "chrome implant"
+    rights = Rights(plays="hacker", gives="effect text loud")
     is_action = True
     example = 'chrome implant Ines read "the comm\'s contacts"'
     harms = True
@@ -90,6 +93,7 @@ class RunProgram(HackerCommand):
     """Leave a Worm, search with Sniffer, or shut something down with Crasher."""
 
     words = "chrome program"
+    rights = Rights(plays="hacker", gives="program text", rolls="successes")
     is_action = True
     version = 2
     example = 'chrome program Ines crasher "the lift" --successes 2'

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from ledger.games.chrome import market, rules
 from ledger.kit.queries import Query, ViewContext
+from ledger.kit.rights import Rights
 from ledger.kit.wording import count
 
 Listing = dict[str, str | int]
@@ -13,6 +14,7 @@ class ShowCatalog(Query[dict[str, list[Listing]]]):
     """List the presets, decks and programs, with tier, price and availability."""
 
     words = "chrome catalog"
+    rights = Rights()
     example = "chrome catalog"
 
     def answer(self, context: ViewContext) -> dict[str, list[Listing]]:

@@ -14,6 +14,7 @@ from ledger.kit.commands import FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
+from ledger.kit.rights import Rights
 from ledger.kit.state import State
 from ledger.kit.values import Count
 
@@ -24,6 +25,9 @@ class Check(CounterCommand, FiresTriggers):
     """Record an intrusion check as the table read it."""
 
     words = "chrome check"
+    rights = Rights(
+        plays="hacker", gives="spend breaker then loud shield", rolls="result successes boons banes"
+    )
     is_action = True
     version = 2
     example = "chrome check Ines success --boons 3 --spend lower"

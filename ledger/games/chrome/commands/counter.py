@@ -14,6 +14,7 @@ from ledger.games.chrome.things import Hacker, System
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Opt
+from ledger.kit.rights import Rights
 
 Strike = Literal["biter", "black-strain", "black-wounds"]
 
@@ -106,6 +107,7 @@ class Counter(CounterCommand):
     """The countermeasures that are due act: Tracer, then Biter, then Black."""
 
     words = "chrome counter"
+    rights = Rights(plays="hacker", gives="shield")
     is_action = True
     example = "chrome counter Ines --trace hit"
 

@@ -13,6 +13,7 @@ from ledger.games.chrome.things import Hacker, System
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
+from ledger.kit.rights import Rights
 from ledger.kit.state import State
 from ledger.kit.values import Name, Ref
 
@@ -29,6 +30,7 @@ class Enter(HackerCommand):
     """Start a run on a system that the hacker can reach."""
 
     words = "chrome enter"
+    rights = Rights(plays="hacker", gives="system route worm")
     is_action = True
     example = 'chrome enter Ines Tower --route "service port"'
 
@@ -89,6 +91,7 @@ class Leave(HackerCommand):
     """End the run, or pull the plug. It is allowed even when countermeasures are due."""
 
     words = "chrome leave"
+    rights = Rights(plays="hacker")
     is_action = True
     example = "chrome leave Ines"
 

@@ -29,6 +29,7 @@ from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import MANY_FACES, ONE_FACE, Arg, Opt
+from ledger.kit.rights import Rights
 from ledger.kit.state import State
 from ledger.kit.values import Count, Face, Number, Percentile, Ref
 
@@ -41,6 +42,7 @@ class Find(Command):
     """Look for a target: Investigating for one known to exist, Perception for an unknown one."""
 
     words = "grid find"
+    rights = Rights(plays="runner", gives="skill target mod with_deck", rolls="roll")
     is_action = True
     version = 2
     example = "grid find Nyx investigating --target 55 --roll 34"
@@ -179,6 +181,12 @@ class Intrude(AttackCommand):
     """Hack a device for Keys, at the price of Heat."""
 
     words = "grid intrude"
+    rights = Rights(
+        plays="runner",
+        gives="device aggression hardline shards mod hot cold",
+        rolls="roll die bonus hot cold",
+        told="authorized",
+    )
     is_action = True
     example = "grid intrude Nyx Turret --aggression 3 --roll 34 --die 5 --firewall 4"
 

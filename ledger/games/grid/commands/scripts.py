@@ -12,6 +12,7 @@ from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg
+from ledger.kit.rights import Rights
 from ledger.kit.values import Ref
 
 
@@ -90,6 +91,7 @@ class Start(ScriptCommand):
     """Run loaded Scripts, if the device has the RAM."""
 
     words = "grid start"
+    rights = Rights(plays="device", gives="script more")
     example = "grid start Slate Spike"
 
     def decide(self, decision: Decision) -> Iterator[Event]:
@@ -121,6 +123,7 @@ class Stop(ScriptCommand):
     """Stop Scripts. Their RAM is freed, and their lasting effects end."""
 
     words = "grid stop"
+    rights = Rights(plays="device", gives="script more")
     example = "grid stop Slate Spike"
 
     def decide(self, decision: Decision) -> Iterator[Event]:

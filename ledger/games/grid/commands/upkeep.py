@@ -12,6 +12,7 @@ from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg
+from ledger.kit.rights import Rights
 from ledger.kit.values import Count, Positive, Ref, Text
 
 
@@ -19,6 +20,7 @@ class Reboot(Command):
     """Reboot a runner with their deck, or a device. Hacked Keys go, and Heat stays."""
 
     words = "grid reboot"
+    rights = Rights(plays="name")
     is_action = True
     example = "grid reboot Nyx"
 
@@ -38,6 +40,7 @@ class Purge(Command):
     """Start the five-minute Heat purge. `wait 5m` finishes it."""
 
     words = "grid purge"
+    rights = Rights(plays="runner")
     is_action = True
     example = "grid purge Nyx"
 
@@ -58,6 +61,7 @@ class Connect(Command):
     """Go back on the Grid, giving up any purge."""
 
     words = "grid connect"
+    rights = Rights(plays="runner")
     is_action = True
     example = "grid connect Nyx"
 

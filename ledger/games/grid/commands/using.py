@@ -21,6 +21,7 @@ from ledger.games.grid.things import Device, Runner, Script
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
+from ledger.kit.rights import Rights
 from ledger.kit.values import Ref
 from ledger.kit.wording import count
 
@@ -123,6 +124,12 @@ class Use(ScriptAttack):
     """Use an active Script that is running on the runner's deck."""
 
     words = "grid use"
+    rights = Rights(
+        plays="runner",
+        gives="script device against mod hot cold",
+        rolls="roll die bonus hot cold",
+        told="authorized",
+    )
     is_action = True
     example = "grid use Nyx Spike Turret --roll 42 --die 3 --firewall 2"
 
@@ -159,6 +166,9 @@ class Launch(ScriptAttack):
     """A Host, or another device, uses an active Script that it is running. It draws no Heat."""
 
     words = "grid launch"
+    rights = Rights(
+        plays="host", gives="script device against mod hot cold", rolls="roll die bonus hot cold"
+    )
     is_action = True
     example = "grid launch Vault Spike Slate --roll 42 --die 3"
 

@@ -14,6 +14,7 @@ from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import MANY_FACES, Arg, Faces, Opt
+from ledger.kit.rights import Rights
 from ledger.kit.state import State
 from ledger.kit.values import FaceList, Ref
 
@@ -42,6 +43,7 @@ class Capture(Command):
     """Roll 2d6 to capture a node."""
 
     words = "nodes capture"
+    rights = Rights(plays="runner", gives="node choose choose_later", rolls="dice")
     is_action = True
     example = "nodes capture Kat Un --dice 3,4 --choose 2"
 
@@ -63,6 +65,10 @@ class Capture(Command):
     def for_another_try(self) -> Self:
         """Another roll may bring another effect, which the player has not chosen from."""
         return self.model_copy(update={"choose": None, "choose_later": True})
+
+    def look_up(self, decision: Decision) -> None:
+        if (runner := decision.find(self.runner, Runner)).running:
+            runner.own_program(decision.state).find_node(self.node)
 
     def target(self, decision: Decision) -> tuple[Runner, Node]:
         """Refuses whatever the command refuses before its dice."""
@@ -129,6 +135,7 @@ class Choose(Command):
     """Make the choice that a capture left open, and finish that attempt."""
 
     words = "nodes choose"
+    rights = Rights(plays="runner", gives="option")
     is_action = True
     example = "nodes choose Kat 2"
 
@@ -152,6 +159,7 @@ class Redeem(Command):
     """While hunted, take the oldest saved effect."""
 
     words = "nodes redeem"
+    rights = Rights(plays="runner")
     is_action = True
     example = "nodes redeem Kat"
 

@@ -8,6 +8,7 @@ from ledger.games.nodes.commands.setup import ProgramName
 from ledger.games.nodes.things import Program, Runner
 from ledger.kit.params import Opt
 from ledger.kit.queries import Sight, ViewContext, ViewQuery
+from ledger.kit.rights import Rights
 from ledger.kit.values import Ref
 
 
@@ -18,6 +19,7 @@ class ShowMap(ViewQuery[NodeMap]):
     """
 
     words = "nodes map"
+    rights = Rights(gives="program runner at players")
     example = "nodes map Relais"
 
     program: ProgramName

@@ -9,12 +9,14 @@ from ledger.games.nodes.things import Program, Runner
 from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
+from ledger.kit.rights import Rights
 
 
 class Begin(Command):
     """Enter a program, hidden and with no node captured."""
 
     words = "nodes begin"
+    rights = Rights(plays="runner", gives="program")
     is_action = True
     example = "nodes begin Kat Relais"
 
@@ -39,6 +41,7 @@ class Disconnect(Command):
     """Leave the program without winning it."""
 
     words = "nodes disconnect"
+    rights = Rights(plays="runner")
     is_action = True
     example = "nodes disconnect Kat"
 

@@ -45,7 +45,6 @@ class Act(Deed):
     takes: ClassVar[Sequence[tuple[str, str]]]  # each name in its steps, and its field
     things: ClassVar[Sequence[tuple[str, type[PackThing]]]]
     untold: ClassVar[Collection[str]]  # takes that only the changes tell, if they are public
-    gm: ClassVar[bool]  # no player may do it
 
     def perform(self, run: Run) -> None:
         given, values = self.book.definition.actions[self.key], vars(self)

@@ -7,12 +7,13 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, create_model
 
 from ledger.games.packs import limits
-from ledger.games.packs.format.definition import TakeDefinition, dashed
+from ledger.games.packs.format.definition import ActionDefinition, TakeDefinition, dashed
 from ledger.games.packs.playing.commands import Act, AddThing, RollOnTable
 from ledger.games.packs.playing.giving import chosen
 from ledger.games.packs.playing.rulebook import FieldRule, KindRules, Rulebook
 from ledger.kit.commands import Command
 from ledger.kit.params import Arg, Opt, Spelling
+from ledger.kit.rights import Rights
 from ledger.kit.values import Number, Ref, printable
 from ledger.syntax.words import quote
 
@@ -75,7 +76,15 @@ class Models(Mapping[str, type[Command]]):
             "things": [(take.name, self._thing(take.kind)) for take in given.takes if take.kind],
         }
         return _model(
-            Act, words, help, example, fields, book=self._book, key=key, gm=given.gm, **own
+            Act,
+            words,
+            help,
+            example,
+            fields,
+            book=self._book,
+            key=key,
+            rights=_rights(given),
+            **own,
         )
 
     def _thing(self, kind: str) -> type:
@@ -91,11 +100,11 @@ class Models(Mapping[str, type[Command]]):
         help = " ".join(filter(None, [take.help or plain, _span(take.min, take.max)]))
         if take.many:
             listed = Field(min_length=int(not take.is_option), max_length=limits.ITEMS)
-            marker = (Opt if take.is_option else Arg)(help, many=True, names=names, gm=take.gm)
+            marker = (Opt if take.is_option else Arg)(help, many=True, names=names)
             return Annotated[tuple[value, ...], listed, marker], () if take.is_option else ...  # type: ignore[valid-type]
         if not take.is_option:
             return Annotated[value, Arg(help, names=names)], "" if take.optional else ...
-        option = Opt(help, _digits(take.min, take.max), names=names, gm=take.gm)
+        option = Opt(help, _digits(take.min, take.max), names=names)
         return Annotated[value | None if take.kind else value, option], take.default
 
     def _table(self, words: str) -> type[Command]:
@@ -104,6 +113,20 @@ class Models(Mapping[str, type[Command]]):
         fields = {"name": (Annotated[_value("word", [*tables]), Arg(about or "The table.")], ...)}
         example = f"{words} {next(iter(tables))}"
         return _model(RollOnTable, words, "Roll on a table.", example, fields, book=self._book)
+
+
+def _rights(action: ActionDefinition) -> Rights | None:
+    """Its first thing acts, so a player must play each up to the first that is always named."""
+    takes = [take for take in action.takes if not take.gm]
+    things = [take for take in takes if take.kind]
+    actor = next((take for take in things if not take.is_option), None)
+    if action.gm or not actor:
+        return None
+    plays, gives = (
+        " ".join(f"{take.name}_" for take in each)
+        for each in (things[: things.index(actor) + 1], takes)
+    )
+    return Rights(plays, gives, rolls="faces_")
 
 
 def _model(

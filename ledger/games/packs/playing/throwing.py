@@ -8,6 +8,7 @@ from ledger.games.packs.format.mistakes import Mistake
 from ledger.games.packs.steps.frame import Frame
 from ledger.kit.decision import Decision
 from ledger.kit.dice import FATE, Dice
+from ledger.kit.rights import not_allowed
 
 if TYPE_CHECKING:
     from ledger.games.dice.syntax import Notation
@@ -43,6 +44,8 @@ class PlacedDice:
     def _begin(self, frame: Frame, has_fate: bool, many: int) -> None:
         if len(self._dice.rolled) + many > limits.DICE:
             raise Mistake(f"One command would roll more than {limits.DICE:,} dice.")
+        if self._decision.by_player and not frame.is_action and self._dice.left(OPTION):
+            raise not_allowed("A trigger's dice are not a player's.", "Give fewer faces.", OPTION)
         place, turns = f"{frame.place}:{frame.call}", self._dice.turns
         turns[place] = turns.get(place, 0) + 1
         self._name, self._thrown, self._has_fate = f"{OPTION} {place}:{turns[place]}", 0, has_fate

@@ -129,6 +129,8 @@ class Frame:
         fields = self.book.kinds[thing.kind].fields
         if not (rule := fields.get(name) if isinstance(name, str) else None):
             raise unknown(f"A {thing.noun} has no field", values.text(name), fields)
+        if thing.hidden_fields and self.state.is_partial and rule.name in thing.hidden_fields:
+            raise LookupError(rule.name)
         return thing, rule
 
     def _fitted(self, thing: PackThing, rule: "FieldRule", value: object) -> Reading:

@@ -16,6 +16,7 @@ from ledger.kit.decision import Decision
 from ledger.kit.dice import Dice, bad_face
 from ledger.kit.events import Event
 from ledger.kit.params import MANY_FACES, ONE_FACE, Arg, Opt
+from ledger.kit.rights import Rights
 from ledger.kit.state import State
 from ledger.kit.values import Face, FaceList, Number, Text
 
@@ -120,6 +121,7 @@ class Try(TraitCommand):
     """Slice with no pressure: one Hacking roll, with the host's modifiers."""
 
     words = "slice try"
+    rights = Rights(plays="slicer", gives="host mod", rolls="trait wild")
     is_action = True
     example = "slice try Teela Dockyard --trait 7 --wild 3"
 
@@ -135,6 +137,7 @@ class Roll(TraitCommand):
     """Roll Hacking for the step whose card has been drawn."""
 
     words = "slice roll"
+    rights = Rights(plays="slicer", gives="mod", rolls="trait wild")
     is_action = True
     example = "slice roll Teela --trait 8,3 --wild 2"
 
@@ -180,6 +183,7 @@ class Stay(TraitCommand):
     """Stay in after a successful run, and roll for one more change."""
 
     words = "slice stay"
+    rights = Rights(plays="slicer", gives="text mod", rolls="trait wild")
     is_action = True
     example = 'slice stay Teela "open bay three" --trait 5 --wild 2'
 
@@ -203,6 +207,7 @@ class Disconnect(TraitCommand):
     """Leave the host. Backing out after a Club takes a Vigor roll at -2."""
 
     words = "slice disconnect"
+    rights = Rights(plays="slicer", gives="mod", rolls="trait wild")
     is_action = True
     example = "slice disconnect Teela"
 

@@ -14,6 +14,7 @@ from ledger.kit.commands import Command
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, FaceCodec, Opt, Spelling
+from ledger.kit.rights import Rights
 from ledger.kit.values import Text
 
 Card = Annotated[str, AfterValidator(cards.read), Spelling("CARD")]
@@ -27,6 +28,7 @@ class Begin(Command):
     """Start a five-step run under pressure."""
 
     words = "slice begin"
+    rights = Rights(plays="slicer", gives="host passcode goal")
     is_action = True
     example = 'slice begin Teela Dockyard --passcode user --goal "the cargo manifest"'
 
@@ -52,6 +54,7 @@ class Draw(Command):
     """Draw the card for the next step. Without CARD, the ledger deals it."""
 
     words = "slice draw"
+    rights = Rights(plays="slicer", rolls="card")
     is_action = True
     example = "slice draw Teela 7C"
     deals_cards = True

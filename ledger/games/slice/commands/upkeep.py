@@ -10,6 +10,7 @@ from ledger.kit.commands import Command, FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.gametime import HOUR
+from ledger.kit.rights import Rights
 
 
 class Rest(FiresTriggers):
@@ -35,6 +36,7 @@ class Repair(Command):
     """Repair a slicer's fried computer."""
 
     words = "slice repair"
+    rights = Rights(plays="slicer")
     is_action = True
     example = "slice repair Teela"
 

@@ -1,0 +1,1 @@
+"""What `execute` does for a seat: its rights, its calls, and what it is told."""
