@@ -1,11 +1,11 @@
 """What is on the table at one moment. The console and the players' screen both show one."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from heatledger.web.node_map import Picture, runs_under_way
 from heatledger.web.spotlight import (
-    DETAIL,
     Spotlight,
     is_action,
     is_tracked,
@@ -56,8 +56,8 @@ def disputes_of(view: View) -> list[OpenDispute]:
 
 
 def board_of(view: View, find: str = "", pinned: Collection[str] = ()) -> Board:
-    detail, registry = DETAIL if view.players else WORDS, view.registry
-    entries = list(view.log(Span(latest=_LATELY, backwards=True), detail))
+    registry = view.registry
+    entries = list(view.log(Span(latest=_LATELY, backwards=True), WORDS))
     things = {
         card.name: card
         for card in view.cards(depth="name")[1:]
@@ -74,7 +74,9 @@ def board_of(view: View, find: str = "", pinned: Collection[str] = ()) -> Board:
     characters = {name: None for name in reversed(things) if things[name].kind in acting}
     lately = (name for entry in entries for name in entry.about)
     by_interest = dict.fromkeys([*pinned, *lately, *characters, *reversed(things)])
-    cards = _that_fit(view, (name for name in by_interest if name in things), {*pinned, *in_action})
+    cards = _that_fit(
+        view, (things[name] for name in by_interest if name in things), {*pinned, *in_action}
+    )
     keys = {card.name: key_lines(card, registry) for card in cards}
     age = {name: place for place, name in enumerate(things)}
 
@@ -102,16 +104,21 @@ def board_of(view: View, find: str = "", pinned: Collection[str] = ()) -> Board:
         len(things) - len(cards),
         entries[:ENTRIES],
         disputes_of(view),
-        spotlight_on(entries, cards, registry) if view.players else None,
+        spotlight_on(view, entries, cards) if view.players else None,
     )
 
 
-def _that_fit(view: View, names: Iterable[str], wanted: Collection[str]) -> list[Card]:
+def _that_fit(view: View, things: Iterable[Card], wanted: Collection[str]) -> list[Card]:
     """A thing that shows no value, such as a Script, gets only a place that is left over."""
-    chosen, bare = list[str](), list[str]()
-    for name in names:
-        shows = name in wanted or view.status(name, depth="lines").things[0].lines
-        (chosen if shows else bare).append(name)
+    chosen, bare, showing = list[str](), list[str](), set[str]()
+    tried: Counter[str] = Counter()
+    for card in things:
+        if tried[card.kind] > CARDS and card.kind not in showing:
+            continue  # there may be thousands of such a kind
+        tried[card.kind] += 1
+        if shows := view.status(card.name, depth="lines").things[0].lines:
+            showing.add(card.kind)
+        (chosen if shows or card.name in wanted else bare).append(card.name)
         if len(chosen) == CARDS:
             break
     return [view.card(name) for name in (*chosen, *bare)[:CARDS]]

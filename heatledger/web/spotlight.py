@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from ledger.kit.registry import Registry
 from projections.reports.story import Sentence, in_sentences
-from projections.values import Card, CardLine, Detail, LogEntry
+from projections.values import Card, CardLine, Detail, LogEntry, Span
+from projections.view import View
 
-DETAIL = Detail(typed=False, story=True, face_words=True)
+_DETAIL = Detail(typed=False, story=True, face_words=True)
 _STAKES = 3
 _FRESH_STARTS = {"session.started", "session.ended", "scene.started"}
 
@@ -49,22 +50,25 @@ def key_lines(card: Card, registry: Registry) -> list[CardLine]:
     return sorted((line for line in card.lines if any(weight(line))), key=weight, reverse=True)
 
 
-def spotlight_on(
-    entries: list[LogEntry], cards: list[Card], registry: Registry
-) -> Spotlight | None:
-    """The latest action of this scene. `entries` are latest first, and have `DETAIL`."""
-    for entry in entries:
+def spotlight_on(view: View, latest: list[LogEntry], cards: list[Card]) -> Spotlight | None:
+    """The latest action of this scene. `latest` are the last entries, backwards."""
+    for place, entry in enumerate(latest):
         if not entry.void and any(event.type in _FRESH_STARTS for event in entry.events):
             break
         if is_action(entry):
-            own = [event for event in entry.events if event.thing == entry.actor]
-            succeeded = next((e.succeeded for e in own if e.succeeded is not None), None)
-            plain = {True: "success", False: "failure", None: ""}[succeeded]
-            outcome = next((event.outcome for event in own if event.outcome), plain)
-            sentences = in_sentences(entry) or [*map(Sentence, entry.lines)]
-            stakes = _stakes(entry, cards, registry)
-            return Spotlight(entry, entry.actor, outcome, succeeded, sentences, stakes)
+            in_full = view.log(Span(latest=place + 1, backwards=True), _DETAIL)
+            return _spotlight(list(in_full)[place], cards, view.registry)
     return None
+
+
+def _spotlight(entry: LogEntry, cards: list[Card], registry: Registry) -> Spotlight:
+    own = [event for event in entry.events if event.thing == entry.actor]
+    succeeded = next((event.succeeded for event in own if event.succeeded is not None), None)
+    plain = {True: "success", False: "failure", None: ""}[succeeded]
+    outcome = next((event.outcome for event in own if event.outcome), plain)
+    sentences = in_sentences(entry) or [*map(Sentence, entry.lines)]
+    stakes = _stakes(entry, cards, registry)
+    return Spotlight(entry, entry.actor, outcome, succeeded, sentences, stakes)
 
 
 def _stakes(entry: LogEntry, cards: list[Card], registry: Registry) -> list[Stake]:

@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from exports import format_called, format_names
 from heatledger import Refused
 from heatledger.app.jobs.export import Export
+from heatledger.web.board import board_of
+from heatledger.web.pages import render
 from ledger.syntax.words import quote
 
 PLAYERS_FORMATS = [name for name in format_names() if not format_called(name).gm_only]
@@ -50,6 +52,8 @@ def all_that_players_see(campaign, searches=()):
         seen |= {f"export {name} -s 1": exported(campaign, name, 1) for name in PLAYERS_FORMATS}
     seen["export markdown in full"] = exported(campaign, "markdown", detail="full")
     seen |= {f"post {detail}": posted(campaign, detail) for detail in ("story", "full")}
+    with campaign.reading():
+        seen["screen"] = render("screen", board=board_of(campaign.view(players=True)))
     seen["recap"] = answer(campaign, "recap")
     lines = ["status", "log", "log --last 5", "replay", "stats", "rule list"]
     # The GM asks for a dispute by its number, and players get only the page.
