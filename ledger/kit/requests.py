@@ -57,7 +57,7 @@ def _explain(model: type[Request], error: ValidationError) -> BadUsage:
     if first["type"] == "missing":
         cause = f"{model.words} needs {title}"
     elif first["type"] == "extra_forbidden":
-        cause = f"{model.words} has no option {field}"
+        cause = f"{model.words} has no option --{str(field).rstrip('_').replace('_', '-')}"
     else:
         given = ascii(first["input"]) if first["type"] == "string_unicode" else repr(first["input"])
         given = given if len(given) <= 40 else f"{given[:40]}…"

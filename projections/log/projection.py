@@ -254,8 +254,10 @@ class _Reading:
         news = versions[-1]
         if self._visibility.players:
             now, then = self._words(visible), self._words(first)
-            if then in (now, ([], [])):
+            if then == ([], []):
                 return {}
+            if then == now:  # it reads as first told, so it keeps those dice and their draws
+                return {"dice": self._telling(versions[:1], first).get("dice", [])}
             for earlier in reversed(versions[1:-1]):
                 if self._words(self._steps.visible(earlier)) != now:
                     break

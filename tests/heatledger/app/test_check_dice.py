@@ -116,6 +116,12 @@ def test_a_hidden_roll_is_withdrawn_in_plain_sight(table, campaign, export, log,
     assert faults(check, log()) == []
 
 
+def test_a_reroll_that_falls_the_same_withdraws_nothing(campaign, log, check):
+    night(campaign, "roll d1", "reroll")
+    assert "withdrawn" not in log() and faults(check, log()) == []
+    assert "2 dice checked" in str(check(log()))
+
+
 def test_hiding_the_tables_roll_withdraws_nothing(table, campaign, export):
     table.play("session start\nroll d20 --faces 3")
     assert "seed" not in str(campaign.do("hide --entry 3")) and "withdrawn" not in export("html")
