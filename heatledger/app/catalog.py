@@ -107,7 +107,9 @@ class Catalog:
 def seat_in(words: Sequence[str]) -> tuple[str | None, Sequence[str]]:
     """The seat of a line that begins with `--as SEAT`, and its other words."""
     rest = words[1:] if words and words[0] == "heatledger" else words
-    key, name = (option_in(rest[0]) if rest else None) or ("", None)
+    if not rest or rest[0].isalpha():
+        return None, words
+    key, name = option_in(rest[0]) or ("", None)
     if key != "--as":
         return None, words
     if len(rest) < (3 if name is None else 2):

@@ -1,7 +1,6 @@
 """The one way in."""
 
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from heatledger.app.catalog import catalog_of
@@ -22,9 +21,6 @@ if TYPE_CHECKING:
     from heatledger.app.seats.admitting import Admitted
 
 
-_AS_IT_IS = nullcontext()  # quicker, for a long batch
-
-
 class Draft(NamedTuple):
     """What a user sent, where its meaning depends on the campaign, as a short form's does."""
 
@@ -39,10 +35,19 @@ def execute(
     campaign: "Campaign", request: Request | Draft, caller: Caller, request_id: str | None = None
 ) -> Receipt | Reply:
     """Carry out one request. Inside `Campaign.writing`, its entry joins that transaction."""
-    with _AS_IT_IS if caller.seat is None else discreetly(campaign, caller):
-        is_write = isinstance(request, Draft) or request.records()
-        done = _write(campaign, request, caller, request_id) if is_write else cast(Request, request)
+    if caller.seat is None:
+        return _execute(campaign, request, caller, request_id)
+    with discreetly(campaign, caller):
+        return _execute(campaign, request, caller, request_id)
+
+
+def _execute(
+    campaign: "Campaign", request: Request | Draft, caller: Caller, request_id: str | None
+) -> Receipt | Reply:
+    if isinstance(request, Draft) or request.records():
+        done = _write(campaign, request, caller, request_id)
         return done if isinstance(done, Receipt) else _answer(campaign, caller, done)
+    return _answer(campaign, caller, request)
 
 
 def _write(

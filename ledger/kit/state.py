@@ -2,7 +2,6 @@
 
 from bisect import insort
 from collections.abc import Container, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -105,8 +104,11 @@ class State:
         if self._referrers is None:
             self._referrers = {}
             for thing in self.things.values():
-                with suppress(*[AttributeError] * self.is_partial):
+                try:
                     self.add_references(thing)
+                except AttributeError:
+                    if not self.is_partial:  # there, a thing's ties may be hidden
+                        raise
         tied = self._referrers.get(other)
         return [self.things[each] for each in tied if not self.things[each].void] if tied else []
 
