@@ -27,6 +27,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # pygal adds an import hook of an older sort, on which pytest's own importing fails.
 sys.meta_path[:] = [each for each in sys.meta_path if not isinstance(each, pygal.PluginImportFixer)]
+# Or each command that a test starts would compile the program again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # A background job ignores Ctrl-C, and so would the processes that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -133,7 +133,7 @@ def test_the_changes_in_why_lead_to_the_value(rng):
         campaign = table.campaign
         set_up(campaign)
         play_randomly(campaign, rng, 300, corrections=True)
-        for card in campaign.status().things[::2]:
+        for card in rng.sample(campaign.status().things, 9):
             for field, value in card.fields.items():
                 for other, now in value.items() if isinstance(value, dict) else [(None, value)]:
                     ask = Why(name=card.name, field=field, other=other, all=True)

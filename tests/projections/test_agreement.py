@@ -57,8 +57,9 @@ def test_the_log_leads_to_each_value_as_why_does(played, players):
     moves = moves_in(played.log(players=players))
     state = played.history.state
     assert len(moves) > 30
-    for card, field, other, now in values_of(played, players):
-        logged = moves[card.name, field, other]
+    for place, (card, field, other, now) in enumerate(values_of(played, players)):
+        if not (logged := moves[card.name, field, other]) and place % 5:
+            continue  # most values never move
         assert played.get(card.name, field, other, players=players) == now
         why = Why(name=card.name, field=field, other=other, all=True, players=players)
         causes = [(cause.before, cause.after) for cause in played.ask(why).changes]

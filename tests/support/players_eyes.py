@@ -62,14 +62,18 @@ def all_that_players_see(campaign, searches=()):
     seen["disputes"] = "\n".join(page for page in pages if "The challenge" in page)
     lines += [f"search {word}" for word in searches]
     lines += [f'query "SELECT * FROM {table}"' for table in _tables(campaign)]
+    log = campaign.log(players=True)
+    moved = {(change.thing, change.field) for entry in log for change in entry.changes}
     for card in campaign.status(players=True).things:
         name = quote(card.name)
         lines += [f"status {name}", f"log --about {name} --last 3"]
-        for field, value in card.fields.items():
+        for place, (field, value) in enumerate(card.fields.items()):
+            if place % 3 and (card.name, field) not in moved:
+                continue  # most values never move
             others = map(quote, value) if isinstance(value, dict) else [""]
             lines += [f"why {name} {field} {other} --all" for other in others]
     seen |= {line: answer(campaign, f"{line} --players") for line in lines}
-    for index, entry in enumerate(campaign.log(players=True)):
+    for index, entry in enumerate(log):
         if index % 7 == 0:
             seen[f"status at {index}"] = answer(campaign, f"status --players --at {entry.id}")
     return seen

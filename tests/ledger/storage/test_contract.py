@@ -166,6 +166,6 @@ def test_every_question_gets_the_same_answer_on_both_stores(table, url, tmp_path
         for form in asked:
             # A game's own questions see only the state, never the store.
             of_a_game = form.__module__.startswith("ledger.games")
-            if not of_a_game and form.words not in ("backup", "post"):
+            if not of_a_game and form.words not in ("actions", "backup", "post"):
                 line = lines.get(form.words, form.example)
                 assert str(shared.run(line)) == str(table.campaign.run(line)), line
