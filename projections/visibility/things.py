@@ -243,9 +243,10 @@ class PlayersVisibility(Visibility):
 
     def _telltale(self, thing: Thing, state: State) -> Set[str]:
         kind = state.kind(thing)
+        may_tell = kind.varying and self._reaches_a_secret(thing.id, state)
         found = {
             field.name
-            for field in (kind.varying if thing.id in state.things else ())
+            for field in (kind.varying if may_tell else ())
             if field.reads and not all(self.knows(*read) for read in field.reads(thing, state))
         }
         if self.guarded.isdisjoint(thing.participants()):
@@ -257,6 +258,13 @@ class PlayersVisibility(Visibility):
             for other in thing.participants()
             if not self.sees(other) or source in self.now.things[other].hidden_fields
         }
+
+    def _reaches_a_secret(self, thing: int, state: State) -> bool:
+        """By its links. Finding that out is far quicker than working out its fields."""
+        reached = [thing] if thing in state.things else []
+        for each in reached:
+            reached += [other for other in state.things[each].links() if other not in reached]
+        return not self.guarded.isdisjoint(reached)
 
     def hides_setting(self, thing: int) -> bool:
         now: Thing = self.now.things[thing]
