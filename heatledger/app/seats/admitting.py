@@ -116,4 +116,5 @@ def _chosen(command: Command, given: Iterable[Param]) -> str | None:
         if param.field in command.rights.gives and not (param.positional or param.declared.usual)
         if param.is_flag or param.is_number or param.choices or param.declared.faces
     )
-    return " ".join(word for param in options for word in option_words(command, param)) or None
+    spelt = (" ".join(option_words(command, param)).replace("--", "") for param in options)
+    return ", ".join(spelt) or None

@@ -56,13 +56,13 @@ def test_a_player_acts_and_every_view_says_who(ana, campaign):
     ana.do(f"dispute open {receipt.id} Really?")
     campaign.do("seat edit Ana --name Anna")
     assert ana.do("note Hello").seat == "Anna"
-    byline = "by Ana, who chose --hardline --mod 15"
+    byline = "by Ana, who chose hardline, mod 15"
     for line in ("log", "log --players", "dispute show 1", "export markdown", "export html"):
         assert byline in str(campaign.run(line)), line
     assert "by Ana" in str(ana.run("why Rations value"))
-    assert '"Ana","\'--hardline --mod 15"' in str(campaign.run("export csv"))
+    assert '"Ana","hardline, mod 15"' in str(campaign.run("export csv"))
     sql = "SELECT seat, chosen FROM entries WHERE chosen NOT NULL"
-    assert campaign.run(f'query "{sql}"').answer.rows == [["Ana", "--hardline --mod 15"]]
+    assert campaign.run(f'query "{sql}"').answer.rows == [["Ana", "hardline, mod 15"]]
 
 
 def test_under_the_house_rule_players_type_only_their_own_dice(ana, table, refusal):
