@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 PYTHON = HERE / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TASKS = {
     "demo": (".", ["heatledger", "demo"]),
-    "test": (".[test,postgres]", ["pytest", "--numprocesses=auto"]),
+    "test": (".[test,postgres,discord]", ["pytest", "--numprocesses=auto"]),
     "bench": (".[test,bench]", ["benchmarks"]),
 }
 

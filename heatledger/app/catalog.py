@@ -13,7 +13,7 @@ from ledger.kit.requests import Request, summary
 from ledger.syntax.parse import ParsedRequest, choose_request, option_in, parse_request
 from ledger.syntax.words import split
 
-_CLI_VERBS = ("check-dice", "completion", "demo", "import", "new", "serve", "shell")
+_CLI_VERBS = ("bot", "check-dice", "completion", "demo", "import", "new", "serve", "shell")
 _SUBJECTS = {
     "session": "Game nights",
     "rule": "House rules",

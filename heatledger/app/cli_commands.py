@@ -13,6 +13,26 @@ class CliCommand(Request):
     needs = Need.TERMINAL
 
 
+class Bot(CliCommand):
+    """Run the Discord bot, until Ctrl-C. It needs the `discord` extra.
+
+    Its token is read from $HEATLEDGER_DISCORD_TOKEN. Unless campaigns are named, it serves those
+    of this folder.
+    """
+
+    words = "bot"
+    example = "bot --print-commands"
+
+    campaigns: Annotated[
+        tuple[str, ...],
+        Field(repr=False),
+        Arg("Campaign files, folders of them, or postgresql:// URLs.", "CAMPAIGN", many=True),
+    ] = ()
+    print_commands: Annotated[
+        bool, Opt("Print the slash commands as JSON, with no token or network, and stop.")
+    ] = False
+
+
 class PrintCompletion(CliCommand):
     """Print the script that makes Tab complete commands, options and names.
 

@@ -30,10 +30,10 @@ def _card(card: Card) -> Iterator[Piece]:
     for label, lines in groupby(card.lines, lambda line: line.label):
         yield f"\n    {label:<11} ", ""
         for index, line in enumerate(lines):
-            yield (", " if index else "") + _bar(line) + line.text, _COLOURS[line.tone]
+            yield (", " if index else "") + bar(line) + line.text, _COLOURS[line.tone]
 
 
-def _bar(line: CardLine) -> str:
+def bar(line: CardLine) -> str:
     if not line.gauge or line.gauge[1] <= 0:
         return ""
     width = min(line.gauge[1], _BAR)

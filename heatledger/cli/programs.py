@@ -1,11 +1,20 @@
-"""Running the requests that need no campaign yet, or start the shell or the server."""
+"""Running the requests that need no campaign yet, or start another front end."""
 
 import os
 
 import click
 
 from heatledger.app.campaign import Campaign
-from heatledger.app.cli_commands import CheckDice, Demo, Import, New, PrintCompletion, Serve, Shell
+from heatledger.app.cli_commands import (
+    Bot,
+    CheckDice,
+    Demo,
+    Import,
+    New,
+    PrintCompletion,
+    Serve,
+    Shell,
+)
 from heatledger.app.new_campaigns import create, create_demo
 from heatledger.app.receipt import to_json
 from heatledger.terminal.output import show
@@ -49,6 +58,10 @@ def run(request: Request, location: str | None, as_json: bool, seat: str | None)
                     serve(campaign, request, as_json)
             else:
                 serve_folder(request, as_json)
+        case Bot():
+            from heatledger.discord.start import start_bot
+
+            start_bot(request, location)
         case Shell():
             from heatledger.shell.start import start
 

@@ -90,7 +90,7 @@ class Post(Query[Posted]):
         with Poster.of(campaign, self.dry_run, self.detail == "full") as poster:
             if self.skip or refs:
                 ref = refs[0] if refs else None
-                poster.start_at(ref, keep=not self.dry_run, past=self.after is not None)
+                poster.progress.start_at(ref, keep=not self.dry_run, past=self.after is not None)
             yield poster
 
     def tell(self, answer: Posted) -> str:

@@ -1,1 +1,1 @@
-"""Sending the players' view of new entries to a Discord webhook."""
+"""Sending the players' view of new entries to Discord: what `post` and the bot share."""

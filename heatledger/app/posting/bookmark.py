@@ -1,4 +1,4 @@
-"""How far one campaign is posted to one webhook. It is no cache, and no part of the campaign."""
+"""How far one campaign is posted to one channel. It is no cache, and no part of the campaign."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,10 @@ from typing import NamedTuple
 from heatledger.app.state_folder import state_folder
 from ledger.entries.rows import GENESIS
 from ledger.errors import Refused, StorageError
+
+
+class Taken(Refused):
+    """Another process holds the bookmark."""
 
 
 class Position(NamedTuple):
@@ -66,9 +70,7 @@ def _holding(file: Path) -> Iterator[Bookmark]:
             yield Bookmark(db)
     except (sqlite3.Error, OSError) as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-            raise Refused(
-                "Another `post` is sending this campaign.\nStop that one first."
-            ) from None
+            raise Taken("Another `post` is sending this campaign.\nStop that one first.") from None
         raise StorageError(
             f"Cannot keep track of what is posted in {file}: {error}.\n"
             "Delete it and use --from, or set HEATLEDGER_STATE to another folder."

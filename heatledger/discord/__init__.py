@@ -1,0 +1,1 @@
+"""The Discord bot. Only `client` and `channel` import discord.py."""
