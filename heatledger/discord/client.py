@@ -64,6 +64,8 @@ class Client(discord.Client):
     @tasks.loop(seconds=1)
     async def _watch(self) -> None:
         """Each job has a task of its own, so that none waits for another."""
+        if self._watch.next_iteration and self._watch.next_iteration < discord.utils.utcnow():
+            self._watch.restart()  # or it would make up for each second that the computer slept
         for location in self._locations():
             if location not in self._channels:
                 self._start(location, self._open)

@@ -17,7 +17,7 @@ from heatledger.app.language.offers import offers
 from heatledger.app.language.short_forms import expand, holds_a_command
 from heatledger.app.queries.calls import ListCalls
 from heatledger.app.receipt import Receipt
-from heatledger.app.seats.offering import params_offered
+from heatledger.app.seats.offering import as_players, params_offered
 from heatledger.discord import slash, wording
 from heatledger.discord.wording import Button, Message
 from ledger.errors import HeatledgerError, Refused
@@ -53,7 +53,7 @@ class Player:
             nonlocal remark
             expansion = expand(line, known.state(), self._memory)
             remark = expansion.remark
-            if expansion.question:
+            if {*expansion.guessed} - _surely_meant(known):
                 raise Refused(f"{expansion.question}\nSend it again with the names. {remark}")
             return catalog_of(known.registry).parse(expansion.words).request
 
@@ -130,10 +130,12 @@ class Player:
         if after >= view.last or context.seat is None:
             return ""
         others = {seat.name for seat in seats if not seat.gm} - {context.seat.name}
+        span = Span(first=after + 1)
+        public = {entry.id for entry in self._campaign.view(players=True).log(span, WORDS)}
         entries = [
             entry
-            for entry in view.log(Span(first=after + 1), WORDS)
-            if entry.secret and not entry.void and entry.lines
+            for entry in view.log(span, WORDS)
+            if entry.id not in public and not entry.void and entry.lines
             if (entry.seat != context.seat.name if view.players else entry.seat in others)
         ]
         earlier = "\nEarlier ones are in /log." if entries[:-_MOST_PRIVATE] else ""
@@ -163,3 +165,10 @@ class Player:
     def _lines(self, typed: str, known: Timeline) -> list[str]:
         start, items, _ = suggest(typed, known, self._memory, self.caller)
         return [typed[:start] + each.typed for each in items]
+
+
+def _surely_meant(known: Timeline) -> set[str]:
+    """A player's only thing of its kind is no guess."""
+    played = seat.played if (seat := as_players(known)) else []
+    kinds = [thing.kind for thing in played]
+    return {thing.name for thing in played if kinds.count(thing.kind) == 1}

@@ -34,8 +34,9 @@ async def test_a_night(crew, tmp_path, verified):
         heard.append(said(await ana.submit_modal(form, {"text": "It was 9, @everyone"})))
         assert "It was 9" in s.posts[-1].content
         await s.slash(gm, "dispute settle", number=1, text="It was 99.")
-        await s.slash(gm, "undo", ref=action.components[0].children[0].custom_id[4:])
-        assert "undone" in s.posts[-1].content
+        ref = action.components[0].children[0].custom_id.partition(":")[2]
+        await s.slash(gm, "retcon", ref=ref, options="--roll 9", reason="Misread.", apply=True)
+        assert "corrected" in s.posts[-1].content
         heard.append(await s.do(ben, "intrude Door -a 1"))
         assert "= grid intrude Vex Door" in heard[-1]
         assert "by Ben" in s.posts[-1].content
@@ -86,7 +87,7 @@ async def test_a_night(crew, tmp_path, verified):
         assert "--mod -10" in heard[-1]
         form = await ana.click(asked.response, label="Choose and roll")
         heard.append(said(await ana.submit_modal(form, {"text": "--aggression 3"})))
-        assert crew.log(last=1)[0].chosen == "--aggression 3"
+        assert "--aggression 3 --mod -10" in crew.log(last=1)[0].command
         assert "closed" in said(await ana.click(call, label="Roll"))
 
         await s.slash(gm, "session end")

@@ -34,7 +34,7 @@ async def test_a_redelivery_and_a_double_click_record_once(crew, tmp_path, monke
         await bot.restart()
         bot.env.backend.emit("INTERACTION_CREATE", delivered[0])
         await bot.env.settle()
-        assert "Already recorded" in s.channel.history()[-1].content
+        assert "Already recorded" in s.channel.history(viewer=s.ana)[-1].content
         assert len(crew.log()) == before + 2
         assert s.text.count("by Ana") == 1
 

@@ -91,7 +91,7 @@ async def test_new_campaigns_and_packs_need_no_restart(crew, tmp_path):
         await s.slash(s.gm, hero, name="Kira Vale", **stats, **{"other-options": "--public"})
         await s.slash(s.gm, "seat add", name="Ana", plays='"Kira Vale"')
         await s.slash(s.gm, "heatledger seat", user=s.ana, seat="Ana")
-        print(await s.do(s.ana, "face-danger --stat edge"), s.text)
+        await s.do(s.ana, "face-danger edge")
         assert "by Ana" in s.posts[-1].content
         assert sum("broken is not served" in line for line in bot.printed) == 1
 
