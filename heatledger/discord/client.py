@@ -126,6 +126,9 @@ class Client(discord.Client):
             await self.http.bulk_upsert_guild_commands(self.application_id, server, payload)
             self._registered[server] = commands
 
+    async def on_guild_remove(self, server: discord.Guild) -> None:
+        self._registered.pop(server.id, None)
+
     def _channel_of(self, interaction: discord.Interaction) -> Channel | None:
         """The latest, should one have been bound while another was not served."""
         here = (

@@ -28,9 +28,10 @@ def unsent(campaign: Campaign, progress: Progress, users: Mapping[str, int]) -> 
     """In the order of their entries. `users` are those to ping, by the name of their seat."""
     entries = [*progress.unsent(STORY)]
     table, story = campaign.view(players=True), AsStory(lambda: campaign.view(players=True))
+    starts = {entry.id for entry in entries if _has(entry, "session.started")}
 
     def tell(entry: LogEntry) -> Iterator[Block]:
-        if _has(entry, "session.started") and entry.session > 1:
+        if entry.id in starts and entry.session > 1:
             with suppress(Refused):
                 recap = campaign.run(Recap(session=entry.session - 1))
                 yield from wording.listed(str(recap).splitlines())

@@ -56,8 +56,8 @@ class Table:
             if self._seat_of(user) and (member := self.binding.members[user]):
                 if private := player.private_news(member.told):
                     messages.append(wording.plain(private))
-                member.told = self._campaign.timeline().last
-                if private:
+                if member.told != (last := self._campaign.timeline().last):
+                    member.told = last
                     self._save()
                 if self.trouble and not player.context.audience.players:
                     messages.append(wording.plain(f"The channel is behind. {self.trouble}"))

@@ -105,4 +105,3 @@ async def test_a_night(crew, tmp_path, verified):
         assert [json.dumps(each) for each in pings if each != {"parse": []}] == [
             json.dumps({"users": [ana.id], "parse": []})
         ]
-        print(*(m.content for m in s.posts), *heard[:-1], *bot.printed, sep="\n=====\n")
