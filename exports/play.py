@@ -6,18 +6,28 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TextIO
 
+from msgspec.structs import replace
+
 from exports import Format
 from exports.shared.overwriting import stamped
 from ledger import limits
 from ledger.core.commands import Hide, Note, Reveal
-from ledger.core.events import CampaignBegan, EntryHidden, EntryRevealed, SessionStarted
+from ledger.core.events import (
+    CampaignBegan,
+    EntryHidden,
+    EntryRevealed,
+    Renamed,
+    SessionStarted,
+    VisibilitySet,
+)
 from ledger.corrections.commands.disputes import dispute_events
 from ledger.corrections.events import DisputeOpened
 from ledger.corrections.restating import Restatement, Restater, secrecy_shows_in
 from ledger.entries.entry import Entry, Revision, Step
 from ledger.history.revisions import Version
 from ledger.history.timeline import Timeline
-from ledger.kit.commands import Command
+from ledger.kit.commands import Command, Create
+from ledger.kit.common_events import Added
 from ledger.kit.gametime import show_moment
 from ledger.progress import report
 from ledger.seats.calls import open_calls
@@ -77,6 +87,7 @@ class _Script:
         self._named = {*campaign.revealed_entries, *campaign.hidden_entries, *disputed}
         # A call that is closed, or that names an entry, would mean something else in the copy.
         self._calls = {call.number for call in open_calls(timeline) if not call.event.to_gm}
+        self._names: dict[int, str] = {}
         self._written: dict[int, _Line] = {}
         # A retcon can put a `hide` or `reveal` ahead of its entry, or take the entry away.
         self._waiting: defaultdict[int, list[tuple[Step, Restatement]]] = defaultdict(list)
@@ -85,6 +96,7 @@ class _Script:
         restated = restated or self._restater.restate(step)
         changes: dict[str, Any] = {}
         remark = ""
+        self._names |= {e.thing: e.name for e in step.events if isinstance(e, Added | Renamed)}
         match step.events[0] if step.events else None:
             case CampaignBegan() as began:
                 yield _beginning(began)
@@ -96,6 +108,8 @@ class _Script:
             case EntryRevealed(entry=entry) | EntryHidden(entry=entry) as event:
                 target, hiding = self._written.get(entry), isinstance(event, EntryHidden)
                 if target is None:
+                    yield from self._fields_hidden_by(step)
+                    step = replace(step, events=[event])
                     self._waiting[entry].append((step, restated))
                     return
                 if target.secret == hiding and not (
@@ -121,8 +135,16 @@ class _Script:
         first, *rest = self._commands(step, restated, changes)
         yield self._labelled(step, first, self._ends_secret(step, first, restated)) + remark
         yield from map(render, rest)
+        if isinstance(step, Revision) and isinstance(first, Create):
+            yield from self._fields_hidden_by(step)
         for waiting in self._waiting.pop(step.number, ()):
             yield from self.lines(*waiting)
+
+    def _fields_hidden_by(self, step: Step) -> Iterator[str]:
+        """They hold the words of a secret retcon, and the copy has none."""
+        for event in step.events[1:]:
+            if isinstance(event, VisibilitySet):
+                yield render(Hide(name=self._names[event.thing], field=event.field))
 
     def ending(self) -> Iterator[str]:
         for line in self._written.values():

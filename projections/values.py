@@ -26,6 +26,9 @@ class Audience:
 
 Audience.GM, Audience.TABLE = Audience(False), Audience(True)
 
+UNSEEN_ROLL = "roll.unseen"
+"""The type of what stands in for a roll of the ledger's whose roller went backstage again."""
+
 
 Sessions = int | range
 """One session's number, or those of several. What lies between two sessions is in neither."""

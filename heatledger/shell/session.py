@@ -14,7 +14,7 @@ from heatledger.app.language.memory import Memory
 from heatledger.app.language.short_forms import expand, refuse_accidental_comment
 from heatledger.app.paths import at_home
 from heatledger.app.receipt import Receipt
-from heatledger.shell.table_dice import Ask, with_table_dice
+from heatledger.shell.table_dice import Ask, answer_with_table_dice, with_table_dice
 from heatledger.terminal.failures import explained
 from heatledger.terminal.output import execute_and_show, show_remark
 from ledger.commits import watch_commits
@@ -22,6 +22,7 @@ from ledger.errors import BadUsage, FailedAfterCommit, HeatledgerError, Refused
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command
 from ledger.kit.requests import Need, Request
+from ledger.seats.commands import Answer
 from ledger.syntax.render import render
 from ledger.syntax.words import BadLine, split_lines
 
@@ -130,5 +131,8 @@ class Session:
     def _with_dice(self, request: Request, caller: Caller) -> Request:
         if self.table_dice and self._ask and isinstance(request, Command):
             with self.campaign.reading():
+                if isinstance(request, Answer):
+                    context = Context.of(self.campaign, caller)
+                    return answer_with_table_dice(request, context, self._ask)
                 return with_table_dice(request, self.known(caller), self._ask)
         return request

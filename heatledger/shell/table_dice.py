@@ -8,6 +8,8 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple, cast
 
+from heatledger.app.context import Context
+from heatledger.app.seats import calls
 from heatledger.app.seats.offering import as_players
 from ledger.corrections.commands.reroll import Reroll
 from ledger.errors import BadUsage, HeatledgerError
@@ -16,6 +18,7 @@ from ledger.kit.commands import Command, face_options
 from ledger.kit.dice import Die, face_meant
 from ledger.kit.params import Param, params_of
 from ledger.kit.rights import rights_of
+from ledger.seats.commands import Answer
 from ledger.syntax.render import option_words
 from ledger.writing.deciding import command_of
 from ledger.writing.dry_run import MIDDLING, dry_run
@@ -35,8 +38,29 @@ Ask = Callable[[Wanted], str]
 """Returns what was typed. Nothing leaves the die to the ledger."""
 
 
-def with_table_dice(command: Command, timeline: Timeline, ask: Ask) -> Command:
-    """The command with the faces that `ask` gave. A refusal is left for the real attempt."""
+def answer_with_table_dice(answer: Answer, context: Context, ask: Ask) -> Answer:
+    """It asks for the dice of the call's command, as far as the caller knows that."""
+    call = calls.meant(answer.ref, context)
+    whole, added, as_seen = calls.answered(call, answer, context)
+    if not (command := as_seen if context.audience.players else whole):
+        return answer
+    settled = call.read(context.campaign.timeline().state())[1].keys()
+    rolled = with_table_dice(command, context.known(), ask, settled)
+    words: list[str] = []
+    for param in params_of(type(command)):
+        value = getattr(rolled, param.field)
+        if param.declared.rest:
+            words += value
+        elif param in added or value != getattr(command, param.field):
+            words += [f"--{param.name}"] * param.positional + option_words(rolled, param)
+    return answer.model_copy(update={"options": tuple(words)}) if rolled != command else answer
+
+
+def with_table_dice(
+    command: Command, timeline: Timeline, ask: Ask, settled: Collection[str] = ()
+) -> Command:
+    """The command with the faces that `ask` gave, for any but the `settled` fields. A refusal is
+    left for the real attempt."""
     known, rights = as_players(timeline), rights_of(type(command))
     if known and not (rights and known.has_table_dice):
         return command
@@ -67,6 +91,7 @@ def with_table_dice(command: Command, timeline: Timeline, ask: Ask) -> Command:
     if rolling is not command:
         # `reroll` takes faces as options only.
         interview.options = {n: p for n, p in interview.options.items() if not p.positional}
+    interview.options = {n: p for n, p in interview.options.items() if p.field not in settled}
     if known and rights:
         interview.options = {n: p for n, p in interview.options.items() if p.field in rights.rolls}
     with suppress(HeatledgerError):

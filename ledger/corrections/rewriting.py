@@ -6,6 +6,8 @@ from typing import Any
 from msgspec import Raw
 from msgspec.structs import replace
 
+from ledger.core.commands.secrets import hide_what_is_new
+from ledger.core.events import VisibilitySet
 from ledger.corrections.faces import KeptDice, NeedsDie, faces_of, never_rolled, with_typed_faces
 from ledger.corrections.older import OlderSteps, still_fits
 from ledger.corrections.trial import Trial, apply_all, ruled, same_events
@@ -15,11 +17,13 @@ from ledger.errors import BadUsage, Refused
 from ledger.history import snapshot
 from ledger.history.timeline import CORRECTIONS, Timeline
 from ledger.kit.commands import Command
+from ledger.kit.common_events import Added
 from ledger.kit.decision import Decision
 from ledger.kit.dice import Die, Source
+from ledger.kit.events import Event
 from ledger.kit.state import State
 from ledger.progress import report
-from ledger.writing.deciding import Watch, as_step, command_of, decide, model_of
+from ledger.writing.deciding import Watch, as_step, command_of, decide, happen, model_of
 
 _STEPS_BETWEEN_COMPARISONS = 256
 _IN_OWN_WORDS = ("note", "adjust", "rename")
@@ -34,6 +38,8 @@ def standing_step(past: Timeline, ref: str | int) -> Step:
         raise Refused(f"Entry {number} does not stand.\nName one that is neither void nor dropped.")
     if step.command.startswith("dispute"):
         raise Refused(f"Entry {number} belongs to a dispute, and stays as it was said.")
+    if past.entry(number).bookkeeping:
+        raise Refused(f"Entry {number} records a refusal, and stays as it is.")
     if step.command in CORRECTIONS:
         raise Refused(f"Entry {number} is a correction.\nName the entry that it corrected.")
     return step
@@ -94,6 +100,8 @@ class Rewrite:
         decision = self._inner = Decision(state, like.number, earlier, secret)
         decision.replaces = () if change == "inserted" else like.events
         decide(command, decision, source, watch)
+        if decision.secret:
+            happen(watch(_keeping_words_back(decision)), decision)
         decision.events = ruled(decision.events)
         typed = command.with_faces(faces_of(decision.dice.rolled, table_only=True))
         return as_step(Revision, like.id, typed, decision, change=change)
@@ -231,6 +239,18 @@ class Rewrite:
         if named and (not now or now.void) and not self.state.named(name):
             raise Refused(f"{named.name} would not exist.")
         return now.name if named and now and now.name != named.name else name
+
+
+def _keeping_words_back(decision: Decision) -> Iterator[Event]:
+    """A known thing that a secret correction adds anew stays known, but not its new words."""
+    state = decision.state
+    match decision.replaces, decision.events:
+        case [Added() as old, *rest], [Added(hidden=False) as new, *_] if old.kind == new.kind:
+            thing = state.things[new.thing]
+            fields = {field.name for field in state.kind(thing).fields}
+            # What an earlier correction kept back stays so.
+            yield from (e for e in rest if isinstance(e, VisibilitySet) and e.field in fields)
+            yield from hide_what_is_new(old.built(state), thing, state)
 
 
 def _refuse_moving_sessions(revision: Revision, original: Step) -> None:

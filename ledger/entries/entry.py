@@ -56,6 +56,8 @@ class Entry(Step, kw_only=True):
     seat: str | None = None  # who made it, as that seat was called then
     chosen: str | None = None  # the modifiers that a player chose, as they are typed
     call: int | None = None  # the entry of the call that it answers
+    bookkeeping: bool = False
+    """The ledger's own note of a refusal. It is no part of play, so corrections pass over it."""
     revisions: list[Revision] = []
     """The changes that a retcon or reroll asked for, its target's first."""
     redecided: dict[int, Raw] = {}
@@ -86,6 +88,7 @@ class ReplayEntry(Struct):
     seed: str | None = None
     request: str | None = None
     call: int | None = None
+    bookkeeping: bool = False
     revisions: tuple[Relabelling, ...] = ()
 
 
@@ -105,5 +108,5 @@ def close(state: State, entry: Entry | ReplayEntry) -> None:
     position.format, position.rules = entry.format, entry.rules
     if entry.seed:
         position.seed = entry.seed
-    if entry.command not in UNDO_AND_REDO:
+    if not (entry.command in UNDO_AND_REDO or entry.bookkeeping):
         position.top, position.redo = entry.number, 0

@@ -77,6 +77,8 @@ def _uncorrected(timeline: Timeline, number: int) -> int:
             number = min(start for _, start in cutting_in) - 1
         elif (entry := timeline.entry(number)).command in UNDO_AND_REDO:
             number = min(getattr(entry.events[0], "top", number), number - 1)
+        elif entry.bookkeeping:  # a later undo may have passed over it
+            number -= 1
         else:
             break
     return number

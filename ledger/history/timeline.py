@@ -170,8 +170,9 @@ class Timeline:
             yield from revised.in_place_of(entry)
 
     def is_step(self, entry: Entry) -> bool:
-        """Whether it is neither void nor a correction."""
-        return entry.command not in CORRECTIONS and not self.voided_by(entry.number)
+        """Whether it is neither void, nor a correction, nor bookkeeping."""
+        is_play = entry.command not in CORRECTIONS and not entry.bookkeeping
+        return is_play and not self.voided_by(entry.number)
 
 
 def _is_number(word: str) -> bool:

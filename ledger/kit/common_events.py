@@ -29,10 +29,13 @@ class Added(Defined, tag="thing.added"):
     resets = EVERY_FIELD
 
     def apply(self, state: State) -> None:
+        state.put(self.built(state))
+
+    def built(self, state: State) -> Thing:
         identity = {"id": self.thing, "name": self.name, "hidden": self.hidden}
         thing = state.base.kind(self.kind).build(identity | self.attributes)
         thing.backstage = self.backstage
-        state.put(thing)
+        return thing
 
     def tell(self, say: Wording) -> str:
         noun, description = say.registry.kind(self.kind).thing.noun, self._description(say)

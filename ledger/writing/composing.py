@@ -28,6 +28,7 @@ class EntryMetadata(Struct):
     seat: str | None = None
     chosen: str | None = None
     call: int | None = None
+    bookkeeping: bool = False
 
 
 def compose(
@@ -85,6 +86,7 @@ def compose(
         seat=metadata.seat,
         chosen=metadata.chosen,
         call=metadata.call,
+        bookkeeping=metadata.bookkeeping,
     )
     if rewrite := decision.rewrite:
         entry.revisions, entry.redecided = rewrite.revisions, rewrite.redecided

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
+from ledger.commits import unwatched
 from ledger.entries.entry import RULES, Entry
 from ledger.entries.rows import NewerFormat
 from ledger.errors import HeatledgerError, Refused, StorageError
@@ -30,6 +31,7 @@ class Origin(NamedTuple):
     chosen: str | None = None
     call: int | None = None
     by_player: bool = False
+    bookkeeping: bool = False
 
 
 NO_SEAT = Origin()
@@ -46,6 +48,8 @@ class Transaction:
         self._skip = skip_draws
         self.draws_at_stake = 0
         """Draws from a seed that would outlive this transaction's failure."""
+        self.seat: str | None = None
+        """That of the latest command."""
 
     def record(
         self, command: Command, request: str | None = None, origin: Origin = NO_SEAT
@@ -60,7 +64,8 @@ class Transaction:
         chance = os.urandom(24)
         short_id = (chance[:1].translate(_LETTERS) + chance[1:8].translate(_SYMBOLS)).decode()
         metadata = EntryMetadata(short_id, self._time, chance[8:].hex(), None, skip, request)
-        metadata.seat, metadata.chosen, metadata.call, by_player = origin
+        metadata.seat, metadata.chosen, metadata.call, by_player, metadata.bookkeeping = origin
+        self.seat = origin.seat
         try:
             entry = compose(self.history, command, dice, metadata, by_player)
         finally:
@@ -107,8 +112,10 @@ def _spending_draws(history: History, work: Callable[[Transaction], R]) -> R:
         from ledger.core.commands import Note
 
         note = Note(text="A command was refused after the ledger had rolled for it.")
-        entry = Transaction(history, transaction.draws_at_stake).record(note)
-        history.commit()
+        origin = Origin(transaction.seat, bookkeeping=True)
+        entry = Transaction(history, transaction.draws_at_stake).record(note, origin=origin)
+        with unwatched():
+            history.commit()
         spent = f"Its dice are spent, as entry {entry.number} says. Nothing else was recorded."
         message = "\n".join([error.cause, *error.ways_out, spent])
         raise Refused(message, *error.things, fields=error.fields, code=error.code) from None

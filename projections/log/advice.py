@@ -11,7 +11,7 @@ from ledger.entries.rows import decode
 from ledger.history.timeline import Timeline
 from ledger.kit.common_events import Added, CameOn, ClockMoved
 from ledger.kit.state import State
-from ledger.kit.things import Thing
+from ledger.kit.things import Extension, Thing
 from ledger.kit.wording import fold, show_entries
 from ledger.seats.events import SeatSet
 from ledger.writing.deciding import line_of
@@ -120,7 +120,8 @@ def _rolls_involving(timeline: Timeline, thing: int) -> list[Entry]:
 def _still_showing(timeline: Timeline, secret: Entry) -> Iterator[str]:
     came_on = (event.thing for event in secret.events if isinstance(event, CameOn))
     for number in sorted({secret.number, *(step.number for step in secret.revisions), *came_on}):
-        if (thing := timeline.state().things.get(number)) and not (thing.is_unknown or thing.void):
+        thing = timeline.state().things.get(number)
+        if thing and not (thing.is_unknown or thing.void or isinstance(thing, Extension)):
             yield f"{thing.name} itself still shows. `hide` with its name keeps it back."
 
 

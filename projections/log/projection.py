@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from msgspec.structs import replace
+
 from ledger.core.events import EntryRevealed
 from ledger.corrections.events import Rerolled
 from ledger.entries import rows
@@ -196,6 +198,8 @@ class _Reading:
             fields |= self._subject(entry, visible)
         elapsed = replay.state.campaign.elapsed if replay and not is_void else entry.elapsed
         players = visibility.players
+        if entry.bookkeeping and fields["events"]:  # it is no narration
+            fields["events"][0] = replace(fields["events"][0], type="refusal.noted")
         if entry.seat:
             fields |= self._maker(entry, versions, visible)
         return (Cause if isinstance(replay, Trace) else LogEntry)(

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ledger.kit.wording import sentence
-from projections.values import FieldChange, LogEntry, LogEvent, Telling
+from projections.values import UNSEEN_ROLL, FieldChange, LogEntry, LogEvent, Telling
 
 _UNLABELLED = ("value", "state")
 """Fields whose names say nothing beside their thing's."""
@@ -52,6 +52,8 @@ def in_sentences(told: Telling) -> list[Sentence]:
 def belongs_in_story(entry: LogEntry, is_preparation: bool = False) -> bool:
     """A roll of the ledger's always does, or one that was disliked could quietly be undone."""
     if entry.ledger_dice or entry.first_told.ledger_dice:
+        return True
+    if any(event.type == UNSEEN_ROLL for event in entry.first_told.events):
         return True
     if entry.void or _is_setup(entry if entry.lines else entry.first_told):
         return False

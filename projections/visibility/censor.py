@@ -23,13 +23,16 @@ from ledger.history.revisions import Version
 from ledger.history.timeline import Timeline
 from ledger.kit.common_events import Added, CameOn, ClockMoved, Defined
 from ledger.kit.events import Event, Traced, things_in
+from ledger.kit.game import ABSENT
 from ledger.kit.readings import FieldDiff
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
+from ledger.seats.events import SeatSet
+from projections.values import UNSEEN_ROLL
 from projections.visibility.replay import Cursor, Diffs, Replay
 from projections.visibility.secret_steps import SecretSteps
 from projections.visibility.steps import RedactedEvent, Steps, VisibleEvents
-from projections.visibility.things import PlayersVisibility
+from projections.visibility.things import WITHHELD, PlayersVisibility
 from projections.visibility.traced import before_secrets
 
 Telltales = Collection[tuple[int, str]]
@@ -107,7 +110,12 @@ class Censor(Steps):
     def _played_aside(self, version: Version) -> VisibleEvents:
         replay = Replay(self._cursor(version.by).before(version), self._now)
         replay.enter(version.step)
-        return self.play(version, replay, frozenset())[0]
+        visible = self.play(version, replay, frozenset())[0]
+        if visible.level != "secret":
+            return visible
+        # Its words and new stats were hidden along with it, and no card has them once it is void.
+        bare = [(id, diff) for id, diff in visible.bare if not _is_wording(id, diff, replay.state)]
+        return visible._replace(bare=bare)
 
     def label_and_note(self, versions: Sequence[Version]) -> tuple[str | None, str | None]:
         """A replacement keeps the old ones, and they stay as hidden as they were."""
@@ -144,12 +152,29 @@ class Censor(Steps):
                 if own and self._sees(thing, field or None):
                     return VisibleEvents(own)
                 shown = False
+            case SeatSet():  # the same whether or not it also plays something unknown
+                return VisibleEvents([event for event in step.events if self._sees(event.thing)])
             case core.Renamed(thing=thing):
                 # Names that a thing bore while hidden stay hidden.
                 shown = self._sees(thing) and not state.things[thing].is_unknown
             case _:
-                return self._action(step, telltales, state)
+                visible = self._action(step, telltales, state)
+                if visible.level == "secret" and self._went_back(version, state):
+                    return _without_particulars(step)
+                return visible
         return VisibleEvents(step.events) if shown else self._secret(step)
+
+    def _went_back(self, version: Version, state: State) -> bool:
+        """Whether players read this action until a correction put its actor backstage again."""
+        step = version.step
+        if not (step.dice or any(isinstance(event, CameOn) for event in step.events)):
+            return False
+        actor = _actor(step, _named(step, state))
+        then, now = state.things.get(actor), self._now.now.things.get(actor)
+        if not (then and now and now.backstage) or then.is_unknown or now.hidden:
+            return False
+        latest = self._timeline.versions(step.number)[-1]
+        return latest.by != version.by or bool(self._timeline.voided_by(version.by or step.number))
 
     def _secret(self, step: Step) -> VisibleEvents:
         """Sessions are always public, and so is all that checking the dice needs."""
@@ -234,12 +259,9 @@ class Censor(Steps):
         is_plain = self._is_plain if any(e.tells_settings for e in step.events) else self._sees
         if len(public) == len(step.events) and all(map(is_plain, step.about)):
             return VisibleEvents(step.events)
-        deeds = [e for e in step.events if not (_is_time(e) or isinstance(e, CameOn))]
-        actors = [event.thing for event in deeds if event.succeeded() is not None]
-        actors += [event.thing for event in deeds if not named or event.thing in named]
-        if not self._sees(next(iter([*actors, *named]), CAMPAIGN)):
+        if not self._sees(_actor(step, named)):
             return self._secret(step)
-        if public and self._only_looks_on(step, named, deeds, telltales):
+        if public and self._only_looks_on(step, named, _deeds(step), telltales):
             return VisibleEvents(public)
         told = list(self._public_part(step, telltales))
         is_silent = all(isinstance(each, Event) and _is_time(each) for each in told)
@@ -333,6 +355,25 @@ def _named(step: Step, state: State) -> list[int]:
     return [thing.id for thing in things if thing and thing.id in step.about]
 
 
+def _deeds(step: Step) -> list[Event]:
+    return [e for e in step.events if not (_is_time(e) or isinstance(e, CameOn))]
+
+
+def _actor(step: Step, named: list[int]) -> int:
+    deeds = _deeds(step)
+    actors = [event.thing for event in deeds if event.succeeded() is not None]
+    actors += [event.thing for event in deeds if not named or event.thing in named]
+    return next(iter([*actors, *named]), CAMPAIGN)
+
+
+def _without_particulars(step: Step) -> VisibleEvents:
+    """Just enough to be marked as void."""
+    is_roll = any(die.by == "ledger" for die in step.dice)
+    text = f"{WITHHELD.capitalize()} {'rolls' if step.dice else 'acts'}."
+    told = RedactedEvent(CameOn(thing=CAMPAIGN), text, UNSEEN_ROLL if is_roll else "action.unseen")
+    return VisibleEvents([told], "partial", unseen=step.dice)
+
+
 def _bare(
     diffs: Diffs, step: Step, visible: VisibleEvents, state: State
 ) -> Iterator[tuple[int, FieldDiff]]:
@@ -359,6 +400,12 @@ def _bare(
         )
         if (last := id(next(showing, None))) not in told and last not in runs:
             yield thing, diff
+
+
+def _is_wording(thing: int, diff: FieldDiff, state: State) -> bool:
+    fields = state.kind(state.things[thing]).fields
+    is_new_or_gone = diff.other is None and ABSENT in (diff.before, diff.after)
+    return is_new_or_gone or any(field.prose and field.name == diff.field for field in fields)
 
 
 def _is_time(event: Event) -> bool:

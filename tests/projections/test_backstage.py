@@ -254,3 +254,26 @@ def test_a_hidden_setting_shows_nowhere_on_the_card_or_in_the_log(line, option, 
             log = table.campaign.log(players=True)
             seen.append((table.campaign.status(players=True), [entry.lines for entry in log]))
     assert seen[0] == seen[1]
+
+
+@pytest.mark.parametrize("session", ["", "session start"])
+@pytest.mark.parametrize(
+    "correction",
+    [
+        "undo\nundo",
+        "retcon two --drop --reason x --apply\nretcon one --drop --reason x --apply",
+    ],
+)
+def test_rolls_that_go_back_with_their_roller_leave_void_lines(table, export, session, correction):
+    table.play(f"{PREPARED}\n{session}")
+    table.play(f"{HACK} --label one\nroll d20 --by Nyx --label two\n{correction}")
+    assert export("markdown").count("~~Something hidden rolls.~~") == 2
+    everything = str(all_that_players_see(table.campaign))
+    assert "Nyx" not in everything
+    assert "Vault" not in everything
+
+
+def test_post_voids_a_posted_roll_whose_roller_goes_back(table):
+    table.play(f"{PREPARED}\n{HACK}\nundo --label back")
+    sent = str(table.campaign.run("post --dry-run --from back"))
+    assert sent.startswith("- ~~Something hidden rolls.~~")

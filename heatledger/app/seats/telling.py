@@ -99,7 +99,7 @@ def without_its_cause(
     def tell(transaction: Transaction) -> None:
         timeline = campaign.timeline()
         if timeline.entry(timeline.last).arguments != note.arguments():  # not for each retry
-            transaction.record(note, origin=Origin(tried.origin.seat))
+            transaction.record(note, origin=Origin(tried.origin.seat, bookkeeping=True))
 
     if not campaign.is_writing:  # else it is the GM's own play file, which fails as a whole
         with unwatched():

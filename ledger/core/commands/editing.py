@@ -5,9 +5,9 @@ from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
+from ledger.core.commands.secrets import hide_what_is_new
 from ledger.core.commands.sessions import Begin
 from ledger.core.commands.things import ThingName
-from ledger.core.events import VisibilitySet
 from ledger.errors import BadUsage
 from ledger.kit.commands import Command, Create, FiresTriggers
 from ledger.kit.common_events import Edited
@@ -46,7 +46,7 @@ class Edit(FiresTriggers):
         command = creator(**creator.options_of(old, decision.state) | self._changes(creator))
         yield from command.edit(old, decision)
         if decision.secret and not old.hidden:
-            yield from _hide_what_is_new(old, decision.state)
+            yield from hide_what_is_new(old, decision.state.things[old.id], decision.state)
 
     def _of_campaign(self, old: CampaignState, state: State) -> Event:
         """`Begin` knows only the real calendar, so the start is read apart from it."""
@@ -87,15 +87,6 @@ class Edit(FiresTriggers):
                 "edit has no --public.\n`reveal` shows a thing, and `hide` keeps it back."
             )
         return changes
-
-
-def _hide_what_is_new(old: Thing, state: State) -> Iterator[Event]:
-    """A public thing's card would show the words and the fields that a secret edit gives it."""
-    new, known = state.things[old.id], {field.name for field in state.kind(old).fields}
-    for field in state.kind(new).fields:
-        is_reworded = field.prose and field.read(new, state) != field.read(old, state)
-        if (is_reworded or field.name not in known) and field.name not in new.hidden_fields:
-            yield VisibilitySet(thing=old.id, field=field.name, hidden=True)
 
 
 def creator_of(thing: Thing, registry: Registry) -> type[Create]:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from ledger.core.events import EntryHidden, EntryRevealed, ShownTo, VisibilitySet
-from ledger.entries.entry import Step
+from ledger.entries.entry import Entry, Step
 from ledger.errors import BadUsage, Refused
 from ledger.kit.commands import Command
+from ledger.kit.common_events import Defined
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
@@ -67,6 +68,32 @@ class Hide(SecrecyCommand):
         if decision.state.campaign.keeps_secret(step.number, marked):
             raise Refused(f"Entry {step.number} is secret already.\n`reveal --entry` shows it.")
         yield EntryHidden(entry=step.number)
+        if not decision.past.voided_by(step.number):
+            for version in decision.past.versions(step.number):
+                yield from _hide_words_of(decision.past.entry(version.by or step.number), decision)
+
+
+def _hide_words_of(entry: Entry, decision: Decision) -> Iterator[Event]:
+    """As if that edit or retcon had been secret."""
+    events = (event for step in (entry, *entry.revisions[:1]) for event in step.events[:1])
+    for thing in [event.thing for event in events if isinstance(event, Defined)]:
+        old, new = (
+            decision.past.history.state_at(number).things.get(thing)
+            for number in (entry.number - 1, entry.number)
+        )
+        now = decision.state.things.get(thing)
+        if old and new and now and not (now.hidden or now.void):
+            yield from hide_what_is_new(old, new, decision.state)
+
+
+def hide_what_is_new(old: Thing, new: Thing, state: State) -> Iterator[Event]:
+    """A public thing's card would show the words and the fields that a secret entry gives it."""
+    known = {field.name for field in state.kind(old).fields}
+    for field in state.kind(new).fields:
+        is_reworded = field.prose and field.read(new, state) != field.read(old, state)
+        is_hidden = field.name in state.things[new.id].hidden_fields
+        if (is_reworded or field.name not in known) and not is_hidden:
+            yield VisibilitySet(thing=new.id, field=field.name, hidden=True)
 
 
 class Reveal(SecrecyCommand):

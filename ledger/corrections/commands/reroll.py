@@ -55,7 +55,8 @@ class Reroll(Command):
         anew = self._dice_to_roll(first) | command.faces().keys() - _unfilled(command)
         share_secrecy(first, decision)
         # A later entry could refuse the outcome, and so give a provable roll away.
-        decision.provable = all(step.number == first.number for step in past.standing(first.number))
+        later = (step for step in past.standing(first.number) if step.number != first.number)
+        decision.provable = all(map(_only_talks, later))
         kept = KeptDice([die for die in first.dice if die.option not in anew], rewrite.fresh_die)
         second = rewrite.attempt(command, first, kept, "replaced")
         share_secrecy(second, decision)
@@ -79,6 +80,12 @@ class Reroll(Command):
                 f"Entry {step.number} has no die {min(unknown)!r}.\nIts dice: {', '.join(rolled)}."
             )
         return named or set(rolled)
+
+
+def _only_talks(step: Step) -> bool:
+    """Between a seat and the GM, as the request for this reroll does. No outcome can refuse it."""
+    first = step.events[0] if step.events else None
+    return bool(first and first.readers() and not getattr(first, "things", None))
 
 
 def _unfilled(command: Command) -> set[str]:

@@ -162,6 +162,9 @@ class Retcon(Command):
             command = amended(command_of(rewrite.target, rewrite.state.registry), self.options)
         if command.words in CORRECTIONS or command.words.startswith("dispute"):
             raise Refused(f"A retcon cannot hold {command.words}.\nGive a command of play.")
+        is_new = self.insert_before or command.words != rewrite.target.command
+        if command.words in ("call", "decline") and is_new:
+            raise Refused(f"A retcon cannot add a {command.words}.\nGive that command now.")
         if command.label:
             decision.past.refuse_taken_label(
                 command.label, 0 if self.insert_before else rewrite.target.number

@@ -1,3 +1,9 @@
+import pytest
+
+from heatledger.app.language.memory import Memory
+from heatledger.shell.session import Session
+
+
 def test_a_call_shows_what_the_player_may_see_and_is_rolled_once(ana, bo, campaign, refusal):
     line = "grid intrude Nyx Door --mod -10 --defender Ghost --defender-mod 5"
     campaign.do(f'call Ana "{line}" --note Quick!')
@@ -69,3 +75,37 @@ def test_a_player_asks_for_a_reroll_and_the_gm_grants_it(ana, bo, campaign, refu
     campaign.do("answer --faces 77")
     entry = next(entry for entry in ana.log() if entry.id == rolled.id)
     assert (entry.dice[0].face, entry.seat) == (77, "Ana") and not campaign.run("calls").answer
+
+
+def test_a_retcon_adds_no_call_that_nobody_could_answer(ana, table):
+    for way in ("--insert-before", "--with"):
+        line = f'retcon 8 {way} "call Ana ""roll d6""" --reason late --apply'
+        assert "cannot add a call" in table.refused(line)
+
+
+def test_a_granted_reroll_is_provable(ana, campaign):
+    ana.do("grid intrude Nyx Door --aggression 2")
+    ana.do("call gm reroll")
+    ana.do('note "I spend Grit." --to gm')
+    dice = campaign.do("answer").dice
+    assert dice
+    assert all(die.draw for die in dice)
+
+
+@pytest.mark.parametrize(
+    ("call", "line", "answers"),
+    [
+        ('Ana "grid intrude Nyx Door --defender Ghost"', "--as Ana answer --aggression 2", [34, 5]),
+        ('Ana "grid intrude Nyx Door --aggression 2 --roll 7"', "--as Ana answer", [5]),
+        ('Ana "roll 2d6"', "--as Ana answer", [2, 5]),
+        ('gm "reroll first" --by Ana', "answer", [17]),
+    ],
+)
+def test_the_shell_asks_for_the_dice_of_an_answer(ana, table, campaign, call, line, answers):
+    table.play(f"rule set seats.dice table\nroll d20 --by Nyx --label first\ncall {call}")
+    left = [*answers]
+    shell = Session(campaign, Memory(), ask=lambda _: str(left.pop(0)))
+    shell.choose_dice(["table"])
+    assert not [*shell.run([line])]
+    rolled = [entry for entry in campaign.log() if entry.dice][-1]
+    assert [die.face for die in rolled.dice if die.by == "table"][-len(answers) :] == answers

@@ -154,3 +154,11 @@ def test_no_correction_passes_on_what_one_seat_was_told(ana, bo, campaign, seed)
     with fresh_table() as copy:
         copy.play(str(campaign.run("export play --gm")))
         assert not re.search("canary|Vault", str(copy.campaign.seat("Bo").run("log")))
+
+
+@pytest.mark.parametrize("plays", ["--plays Ghost", "--plays Ghost --plays Rook", "--plays Rook"])
+def test_a_new_seat_reads_the_same_if_it_also_plays_a_hidden_thing(bo, campaign, plays):
+    campaign.do(f"seat add Cy {plays}")
+    assert bo.log(last=1)[0].lines == [
+        "Cy has a player's seat." + " Cy plays Rook." * ("Rook" in plays)
+    ]
