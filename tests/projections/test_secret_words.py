@@ -51,6 +51,17 @@ def test_they_stay_unseen_once_they_are_taken_back(table, lines):
     assert "spite" not in seen
 
 
+def test_so_does_a_text_of_a_pack(table):
+    table.play("""
+        pack add blades
+        blades crew Crows --public
+        edit Crows --lair sewers --label slip
+        hide --entry slip
+    """)
+    assert "sewers" not in str(table.campaign.run("status --players"))
+    assert "sewers" not in str(table.campaign.run("log --players"))
+
+
 def test_hiding_the_adding_of_a_pack_names_no_thing(campaign):
     number = campaign.do("pack add blades").number
     assert not campaign.do(f"hide --entry {number}").watch

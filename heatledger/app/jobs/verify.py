@@ -58,7 +58,7 @@ class Verify(Query[Verdict]):
             f"ledger but not provable, {answer.table_dice} from the table and taken on trust.",
         ]
         if answer.skipped_draws:
-            lines.append(f"Play files skipped {count(answer.skipped_draws, 'draw')}.")
+            lines.append(f"Skipped after a refusal: {count(answer.skipped_draws, 'draw')}.")
         if answer.sealed_at:
             lines.append(f"The seal holds: it stands for entries 1 to {answer.sealed_at}.")
         return "\n".join([*lines, f"Seal now: {answer.seal}"])

@@ -7,7 +7,6 @@ from ledger.core.events import EntryHidden, EntryRevealed, ShownTo, VisibilitySe
 from ledger.entries.entry import Entry, Step
 from ledger.errors import BadUsage, Refused
 from ledger.kit.commands import Command
-from ledger.kit.common_events import Defined
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.params import Arg, Opt
@@ -75,8 +74,8 @@ class Hide(SecrecyCommand):
 
 def _hide_words_of(entry: Entry, decision: Decision) -> Iterator[Event]:
     """As if that edit or retcon had been secret."""
-    events = (event for step in (entry, *entry.revisions[:1]) for event in step.events[:1])
-    for thing in [event.thing for event in events if isinstance(event, Defined)]:
+    step = next(iter(entry.revisions), entry)
+    for thing in step.about if step.command == "edit" else {step.number} & {*step.about}:
         old, new = (
             decision.past.history.state_at(number).things.get(thing)
             for number in (entry.number - 1, entry.number)
