@@ -1,6 +1,7 @@
 """A table at work: its thread, and sending its news so that each message arrives once."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -30,6 +31,7 @@ PERMISSIONS = discord.Permissions(
 )
 RETRY_SECONDS = 15
 _NONCE_LENGTH = 25
+_FAULT = "Heatledger fails on an entry.\nGo on past it with /heatledger resume."
 
 
 class Channel:
@@ -70,14 +72,21 @@ class Channel:
                     for post in posts:
                         await self.run(table.note_sending, post.then)
                         await self.run(table.note_arrived, await self._send(channel, post))
+                        if await self.run(table.has_moved_on):
+                            break  # A new entry may hide what was to come.
                 table.trouble = ""
             except OtherHistory as error:
                 table.trouble = f"{error.cause}\nSay where to go on with /heatledger resume."
             except (discord.Forbidden, discord.NotFound):
                 table.trouble = "The bot may not use the channel.\nCheck its permissions there."
-            except (HeatledgerError, *UNREACHABLE) as error:
-                is_ours = isinstance(error, HeatledgerError)
-                table.trouble = str(error) if is_ours else "Discord fails. The bot keeps trying."
+            except UNREACHABLE:
+                table.trouble = "Discord fails. The bot keeps trying."
+            except HeatledgerError as error:
+                table.trouble = str(error)
+            except Exception:
+                if table.trouble != _FAULT:
+                    logging.getLogger("heatledger").exception("The bot failed.")
+                table.trouble = _FAULT
             self._retry_at = time.monotonic() + RETRY_SECONDS if table.trouble else 0
 
     async def _find_out(self, channel: discord.PartialMessageable, client: discord.Client) -> None:

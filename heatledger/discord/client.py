@@ -149,9 +149,7 @@ class Client(discord.Client):
                 await interaction.response.send_modal(form)
             else:
                 await _defer(interaction)
-                for message in await self._answers(interaction, channel, data):
-                    send = interaction.followup.send
-                    await send(**parts(message), ephemeral=True, suppress_embeds=True)
+                await _reply(interaction, await self._answers(interaction, channel, data))
                 if channel := self._channel_of(interaction):
                     await self._send_news(channel)
         except UNREACHABLE as error:
@@ -216,7 +214,9 @@ class Client(discord.Client):
             channel = self._channels[found[0]]
             if self._channel_of(interaction) not in (None, channel):
                 raise Refused("This channel plays another campaign.\nIts GM can unbind it.")
-            held = dict(interaction.app_permissions)
+            is_thread = isinstance(interaction.channel, discord.Thread)
+            unused = "send_messages" if is_thread else "send_messages_in_threads"
+            held = dict(interaction.app_permissions) | {unused: True}
             if lacking := [name for name, needed in PERMISSIONS if needed and not held[name]]:
                 names = ", ".join(lacking).replace("_", " ")
                 raise Refused(f"The bot lacks permissions here: {names}.\nGrant them first.")
@@ -235,6 +235,14 @@ async def _defer(interaction: discord.Interaction) -> None:
     except discord.HTTPException as error:
         if error.code != _ALREADY_ACKNOWLEDGED:  # a redelivery, which its id makes harmless
             raise
+
+
+async def _reply(interaction: discord.Interaction, messages: list[Message]) -> None:
+    first = parts(messages[0])
+    files = [first.pop("file")] if "file" in first else []
+    await interaction.edit_original_response(**first, attachments=files)
+    for message in messages[1:]:
+        await interaction.followup.send(**parts(message), ephemeral=True)
 
 
 def _form(interaction: discord.Interaction, data: dict[str, Any]) -> discord.ui.Modal | None:

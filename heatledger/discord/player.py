@@ -11,7 +11,7 @@ from heatledger.app.context import Caller, Context
 from heatledger.app.execute import Draft, execute
 from heatledger.app.jobs.export import Export
 from heatledger.app.language.completion import suggest
-from heatledger.app.language.help import help_on, help_wanted
+from heatledger.app.language.help import help_on, help_wanted, verbs_for
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.offers import offers
 from heatledger.app.language.short_forms import expand, holds_a_command
@@ -45,8 +45,11 @@ class Player:
 
     def line(self, line: str, id: int) -> Message:
         if (topic := help_wanted(split(line))) is not None:
-            known = self.context.known()
-            return wording.in_columns(help_on(topic, self.caller, self._campaign.catalog, known))
+            known, catalog = self.context.known(), self._campaign.catalog
+            if not topic:
+                verbs = ", ".join(verbs_for(self.caller, catalog, known))
+                return wording.plain(f"You may send: {verbs}.\n/do help roll explains one.")
+            return wording.in_columns(help_on(topic, self.caller, catalog, known))
         remark = ""
 
         def resolve(known: Timeline) -> Request:

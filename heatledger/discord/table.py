@@ -42,7 +42,9 @@ class Table:
             self.binding, self.commands = load(self._file), slash.commands_of(campaign)
             self.close = stack.pop_all().close
         self._players: dict[tuple[int, str, bool], Player] = {}
-        self._seen: Position | None = None
+        self._read: Position | None = None
+        """How far the campaign went when its messages were last made."""
+        self._is_idle = False
         self.trouble = ""
         """Why the channel is behind, for the GM."""
 
@@ -125,7 +127,7 @@ class Table:
             self._progress.start_at(options.get("from"))
             self.binding.resumed += 1
             self.note_sending(None)
-            self.trouble, self._seen = "", None
+            self.trouble, self._is_idle = "", False
             return Message("The channel goes on from there.")
         elif word == "unbind":
             self.binding = Binding()
@@ -148,16 +150,22 @@ class Table:
         campaign, progress = self._campaign, self._progress
         with campaign.reading():
             now = progress.after(campaign.timeline().last)
-            if not self.binding.channel or now == self._seen:
+            if not self.binding.channel or (self._is_idle and now == self._read):
                 return []
             campaign.check_for_loss()
             now = progress.after(campaign.timeline().last)
             self.commands = slash.commands_of(campaign)
             users = {s.name: user for user in self.binding.members if (s := self._seat_of(user))}
-            if not (posts := feed.unsent(campaign, progress, users)):
+            posts, self._read = feed.unsent(campaign, progress, users), now
+            self._is_idle = not posts
+            if self._is_idle:
                 progress.move(now)
-                self._seen = now
             return posts
+
+    def has_moved_on(self) -> bool:
+        """Since `unsent`."""
+        with self._campaign.reading():
+            return self._progress.after(self._campaign.timeline().last) != self._read
 
     def note_sending(self, then: Position | None, latest: int = 0) -> None:
         self.binding.sending, self.binding.latest = then, max(latest, self.binding.latest)

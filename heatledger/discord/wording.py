@@ -5,21 +5,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from exports.shared.chat import MESSAGE_LENGTH, Discord, length
-from exports.shared.document import Block, Item, Items, Text
+from exports.shared.document import Block, Item, Items, Paragraph, Text
 from heatledger.app.screens import bar, log_screen
 from ledger.errors import Refused
 from projections.values import LogEntry
 from projections.view import View
 
-WHY, DISPUTE, ROLL, CALL, CHOOSE, ANSWER, DECLINE = (
-    "why",
-    "dispute",
-    "roll",
-    "call",
-    "choose",
-    "answer",
-    "decline",
-)
+WHY, DISPUTE = "why", "dispute"
+ROLL, CALL, CHOOSE, ANSWER, DECLINE = "roll", "call", "choose", "answer", "decline"
 _LARGEST_FILE = 10 * 2**20
 _MOST_GAUGES = 8
 _PREVIEW = 800
@@ -46,7 +39,11 @@ class Message(NamedTuple):
 
 
 def plain(text: str) -> Message:
-    return fitting(text, Discord().escape(text))
+    return fitting(text, _escaped(text) if len(text) <= MESSAGE_LENGTH else text)
+
+
+def _escaped(text: str) -> str:
+    return "\n".join(Discord().lines([Paragraph([[Text(line)] for line in text.split("\n")])]))
 
 
 def in_columns(text: str) -> Message:
@@ -57,8 +54,7 @@ def in_columns(text: str) -> Message:
 def fitting(text: str, marked: str) -> Message:
     if length(marked) <= MESSAGE_LENGTH:
         return Message(marked)
-    preview = Discord().escape(text[:_PREVIEW].rpartition("\n")[0])
-    start = preview if length(preview) <= 2 * _PREVIEW else ""
+    start = _escaped(text[:_PREVIEW].rpartition("\n")[0])
     return with_file(Message(f"{start}\n… The whole answer is in the file."), "answer.txt", text)
 
 

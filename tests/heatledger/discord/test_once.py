@@ -34,7 +34,7 @@ async def test_a_redelivery_and_a_double_click_record_once(crew, tmp_path, monke
         await bot.restart()
         bot.env.backend.emit("INTERACTION_CREATE", delivered[0])
         await bot.env.settle()
-        assert "Already recorded" in s.channel.history(viewer=s.ana)[-1].content
+        assert "Already recorded" in s.channel.history(viewer=s.ana)[0].content
         assert len(crew.log()) == before + 2
         assert s.text.count("by Ana") == 1
 
@@ -57,7 +57,7 @@ async def test_what_was_recorded_but_not_answered_is_posted_after_a_restart(crew
     async with running(tmp_path) as bot:
         s = Server(bot)
         await s.bind("test", Ana=s.ana)
-        bot.env.inject_error("POST", "/webhooks/*", status=404, code=10015)
+        bot.env.inject_error("PATCH", "/webhooks/*", status=404, code=10015)
         await s.ana.slash(s.channel, "roll", expression="3d6")
         assert not s.posts
         assert "did not take an answer (404)" in bot.printed[-1]
@@ -161,3 +161,22 @@ async def test_a_long_entry_takes_several_messages_and_resume_repeats_on_request
         assert s.text.count("w7_") == 2
         answer = (await s.gm.slash(s.channel, "log")).response
         assert "w299_" in bot.uploaded(answer)
+
+
+@in_a_loop
+async def test_what_is_hidden_while_the_channel_catches_up_stays_out(crew, tmp_path, monkeypatch):
+    async with running(tmp_path) as bot:
+        s = Server(bot)
+        await s.bind("test")
+        slip = crew.batch(["roll 3d6", "note The canary did it."])[1]
+        note_arrived = Table.note_arrived
+
+        def hiding(table, message):
+            note_arrived(table, message)
+            with Campaign.open(crew.location) as console:  # this thread has the simulator's clock
+                console.do(f"hide --entry {slip.number}", request_id="once")
+
+        monkeypatch.setattr(Table, "note_arrived", hiding)
+        await bot.tick()
+        assert "3d6" in s.text
+        assert "canary" not in s.text

@@ -16,6 +16,15 @@ from heatledger.discord.table import Table
 from tests.support.simulated import Server, in_a_loop, running, said
 
 TOKEN = "made.up.token"
+WIDE = """
+[game]
+name = "wide"
+title = "Wide"
+
+[actions.sweep]
+takes = [{arguments}]
+steps = 'say(f"The last is {{a25}}.")'
+"""
 
 
 @in_a_loop
@@ -136,3 +145,29 @@ def test_without_the_extra_it_says_how_to_install_it_and_still_prints_commands(c
 
     assert "[discord]" in run().stderr
     assert '"name": "intrude"' in run("--print-commands").stdout
+
+
+@in_a_loop
+async def test_a_channel_where_the_bot_cannot_write_is_not_bound(crew, tmp_path):
+    async with running(tmp_path) as bot:
+        s = Server(bot)
+        await bot.tick()
+        with pytest.MonkeyPatch.context() as patch:
+            held = discord.Permissions.all().value & ~discord.Permissions(attach_files=True).value
+            patch.setattr(bot.env.backend, "compute_permissions", lambda *_: held)
+            answer = await s.slash(s.gm, "heatledger bind", code=bot.code("test"))
+        assert "lacks permissions here: attach files." in answer
+        await s.bind("test")
+
+
+@in_a_loop
+async def test_an_action_that_discord_cannot_hold_works_through_do(campaign, tmp_path):
+    arguments = ", ".join(f'{{ name = "a{number}", max = 9 }}' for number in range(26))
+    (tmp_path / "wide.toml").write_text(WIDE.format(arguments=arguments))
+    campaign.do(f'pack add "{tmp_path / "wide.toml"}"')
+    async with running(tmp_path) as bot:
+        s = Server(bot)
+        await s.bind("test")
+        assert "wide sweep" not in s.gm.available_commands(s.channel)
+        await s.do(s.gm, f"wide sweep {'1 ' * 25} 7")
+        assert "The last is 7." in s.text
