@@ -180,3 +180,24 @@ async def test_what_is_hidden_while_the_channel_catches_up_stays_out(crew, tmp_p
         await bot.tick()
         assert "3d6" in s.text
         assert "canary" not in s.text
+
+
+@in_a_loop
+async def test_an_older_copy_stops_the_channel_until_the_gm_says_where_to_go_on(crew, tmp_path):
+    async with running(tmp_path) as bot:
+        s = Server(bot)
+        await s.bind("test")
+        older = (file := tmp_path / "test.campaign").read_bytes()
+        await s.do(s.gm, "3d6")
+        await s.do(s.gm, "4d6")
+        crew.close()
+        await bot.stop()
+        file.write_bytes(older)
+        with Campaign(file) as console:
+            console.run("recover --keep")
+        await bot.restart()
+        assert "/heatledger resume" in await s.do(s.gm, "5d6")
+        assert "5d6" not in s.text
+        await s.slash(s.gm, "heatledger resume")
+        assert "behind" not in await s.do(s.gm, "6d6")
+        assert "6d6" in s.posts[-1].content
