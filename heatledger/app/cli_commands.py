@@ -125,6 +125,12 @@ class Serve(CliCommand):
     address: Annotated[
         str | None, Opt("With --share: which of this machine's IPv4 addresses to use.", "IP")
     ] = None
+    public_url: Annotated[
+        str | None, Opt("The https address of a proxy or tunnel that leads players here.", "URL")
+    ] = None
+    public_console: Annotated[bool, Opt("With --public-url: let the GM's links in there too.")] = (
+        False
+    )
     open: Annotated[bool, Opt("Open the console, or else the start page, in the browser.")] = False
     new_links: Annotated[bool, Opt("Withdraw the links, and print new ones.")] = False
 

@@ -1,6 +1,7 @@
 """Who is let in: the links, and the checks on every request."""
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -15,9 +16,13 @@ LOOPBACK = "127.0.0.1"
 CONSOLE = Caller("console", Need.STORE)
 """The browser never names a file or an address for the server to use."""
 
-_NOT_VALID = "This link is not valid, or no longer."
 _WAY_IN = "Use a link that `heatledger serve` printed."
-_WITHDRAWN = 4403  # the code with which a WebSocket is closed
+NOT_VALID = (
+    "This link is not valid, or no longer.\nAsk the GM, or use one that `heatledger serve` printed."
+)
+NOT_PUBLIC = "Only the players' pages are offered at this address."
+_FROM_A_PROXY = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_WITHDRAWN, TRY_LATER = 4403, 1013  # codes with which a WebSocket is closed
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -37,6 +42,28 @@ class Access:
     port: int
     links: Links
     shared_at: str | None = None
+    public_url: str | None = None
+    """The origin at which a proxy offers this server."""
+    public_console: bool = False
+
+    @property
+    def local_origin(self) -> str:
+        return f"http://{self.shared_at or LOOPBACK}:{self.port}"
+
+    @property
+    def players_origin(self) -> str:
+        return self.public_url or self.local_origin
+
+    def came_by_proxy(self, scope: Scope) -> bool:
+        """A proxy's own headers count too, because its visitor may choose the Host."""
+        if not self.public_url:
+            return False
+        headers = Headers(scope=scope)
+        is_named = _name_in(headers) == urlsplit(self.public_url).hostname
+        return is_named or any(name in headers for name in _FROM_A_PROXY)
+
+    def keeps_the_gm_out(self, scope: Scope) -> bool:
+        return self.came_by_proxy(scope) and not self.public_console
 
     @property
     def gm_path(self) -> str:
@@ -56,7 +83,7 @@ class Access:
 
     @property
     def players_link(self) -> str:
-        return f"http://{self.shared_at or LOOPBACK}:{self.port}{self.players_path}"
+        return self.players_origin + self.players_path
 
 
 class Guard:
@@ -65,7 +92,7 @@ class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
         self._hosts = {"localhost", LOOPBACK, access.shared_at}
-        self._links = access.links
+        self._access = access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_marked(message: Message) -> None:
@@ -74,30 +101,45 @@ class Guard:
             await send(message)
 
         refusal = None if scope["type"] == "lifespan" else self._refusal(scope)
-        if refusal is None:
-            await self._app(scope, receive, send_marked)
-        elif scope["type"] == "http":
-            status, cause = refusal
-            await PlainTextResponse(f"{cause}\n{_WAY_IN}", status)(scope, receive, send_marked)
+        await (refusal or self._app)(scope, receive, send_marked)
+
+    def _refusal(self, scope: Scope) -> ASGIApp | None:
+        access, headers, path = self._access, Headers(scope=scope), scope["path"]
+        if access.came_by_proxy(scope):
+            own_origin = access.public_url
+        elif _name_in(headers) in self._hosts:
+            own_origin = f"http://{headers['host']}"
         else:
-            # A page cannot read the status of a refused handshake.
-            socket = WebSocket(scope, receive, send)
-            await socket.accept()
-            await turn_away(socket, refusal[1])
-
-    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
-        headers = Headers(scope=scope)
-        host = headers.get("host", "")
-        if host.partition(":")[0].lower() not in self._hosts:
-            return 400, "This server does not answer to that name."
-        own_origin = f"http://{host}"
+            return refuse(400, f"This server does not answer to that name.\n{_WAY_IN}")
         reads = scope.get("method") in ("GET", "HEAD")
-        if headers.get("origin", own_origin if reads else None) != own_origin:
-            return 403, "That request did not come from this server's own pages."
-        if not (self._links.opens(scope["path"]) or (reads and scope["path"][:8] == "/static/")):
-            return 403, _NOT_VALID
-        return None
+        if (origin := headers.get("origin", own_origin if reads else None)) != own_origin:
+            if origin and origin == access.public_url:
+                return refuse(403, "The proxy must pass on Host, or set X-Forwarded-For.")
+            return refuse(403, f"That request did not come from this server's pages.\n{_WAY_IN}")
+        # `Seats` checks its own links.
+        if path.startswith("/seat/") or (reads and path.startswith("/static/")):
+            return None
+        if not path.startswith(f"/{PLAYERS}/") and access.keeps_the_gm_out(scope):
+            return refuse(403, NOT_PUBLIC)
+        return None if access.links.opens(path) else refuse(403, NOT_VALID)
 
 
-async def turn_away(socket: WebSocket, cause: str = _NOT_VALID) -> None:
-    await socket.close(_WITHDRAWN, f"{cause}\n{_WAY_IN}")
+def _name_in(headers: Headers) -> str:
+    return headers.get("host", "").partition(":")[0].lower()
+
+
+def refuse(status: int, text: str) -> ASGIApp:
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            await PlainTextResponse(text, status)(scope, receive, send)
+            return
+        # A page cannot read the status of a refused handshake.
+        socket = WebSocket(scope, receive, send)
+        await socket.accept()
+        await socket.close(_WITHDRAWN if status in (400, 403) else TRY_LATER, text)
+
+    return app
+
+
+async def turn_away(socket: WebSocket) -> None:
+    await socket.close(_WITHDRAWN, NOT_VALID)

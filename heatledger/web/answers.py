@@ -3,6 +3,7 @@
 from typing import cast
 
 from heatledger.app.campaign import Campaign
+from heatledger.app.context import Context
 from heatledger.app.execute import execute
 from heatledger.app.queries.recap import Recap
 from heatledger.app.queries.search import Search
@@ -21,15 +22,15 @@ from projections.reports.why import Explanation
 
 
 def answer_sheet(campaign: Campaign, request: Request) -> str:
-    return sheet_of(campaign, cast(Reply, execute(campaign, request, CONSOLE)))
+    return sheet_of(Context(campaign, CONSOLE), cast(Reply, execute(campaign, request, CONSOLE)))
 
 
-def sheet_of(campaign: Campaign, reply: Reply, changed: str = "") -> str:
+def sheet_of(context: Context, reply: Reply, changed: str = "") -> str:
     """`changed` says why a retcon is previewed again, and not applied."""
     request, answer = reply.question, reply.answer
     if isinstance(request, PreviewRetcon):
         to_apply = line_for(request.retcon.model_copy(update={"apply": True}))
-        seen = version_of(campaign.timeline())
+        seen = version_of(context.campaign.timeline())
         return render("sheets/retcon", preview=answer, line=to_apply, seen=seen, changed=changed)
     if isinstance(request, Search):
         title = f"{'The latest entries' if answer.more else 'Entries'} with “{request.text[:80]}”"
@@ -38,14 +39,18 @@ def sheet_of(campaign: Campaign, reply: Reply, changed: str = "") -> str:
             title=title,
             entries=answer.entries[::-1],
             more=None,
-            disputes=disputes_of(campaign.view()),
+            disputes=disputes_of(context.view()),
         )
     if isinstance(request, ShowMap):
-        return render("sheets/map", picture=picture_of(answer), acts=request.at is None)
+        return render(
+            "sheets/map",
+            picture=picture_of(answer),
+            acts=request.at is None and not context.audience.players,
+        )
     if isinstance(request, Recap):
         return render("sheets/recap", recap=answer)
     if isinstance(answer, Odds):
         return render("sheets/odds", odds=answer)
     if isinstance(answer, Explanation):
-        return render("sheets/why", why=answer, question=request)
+        return render("sheets/why", why=answer, question=request, gm=not context.audience.players)
     return render("sheets/text", line=line_for(request), text=str(reply))

@@ -14,6 +14,7 @@ from heatledger.web.access import Access, Guard
 from heatledger.web.console import Console
 from heatledger.web.pushing import Pusher
 from heatledger.web.screen import screen_routes
+from heatledger.web.seats import Seats
 from ledger import limits
 
 # JSON may spend six bytes on a character.
@@ -24,11 +25,15 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 def create_app(campaign: Campaign, access: Access) -> Starlette:
     pusher = Pusher(campaign, access.links)
+    seats = Seats(campaign, access, pusher)
     routes = [
         Mount("/gm/{token}", routes=Console(campaign, access, pusher).routes()),
         Mount("/players/{token}", routes=screen_routes(campaign, pusher)),
+        Mount("/seat", seats),
     ]
-    return guarded(routes, access, lambda _: pusher.running(), _LARGEST_REQUEST)
+    app = guarded(routes, access, lambda _: pusher.running(), _LARGEST_REQUEST)
+    app.state.seats = seats
+    return app
 
 
 def guarded(

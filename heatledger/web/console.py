@@ -1,14 +1,9 @@
 """The GM's console: its routes."""
 
-import asyncio
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-import segno
-from pydantic import ValidationError
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import (
     HTMLResponse,
@@ -18,21 +13,27 @@ from starlette.responses import (
     Response,
 )
 from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
 
 from exports.shared.charts import STYLE
 from heatledger.app.campaign import Campaign
+from heatledger.app.context import Caller
 from heatledger.app.language.completion import suggest
+from heatledger.app.language.help import help_on, help_wanted
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.possible import Guesser
+from heatledger.app.seats.calls import waiting
+from heatledger.app.seats.links import SeatLinks
 from heatledger.web.access import CONSOLE, Access
 from heatledger.web.board import board_of
+from heatledger.web.desk import Desk
 from heatledger.web.downloads import download, download_copy
-from heatledger.web.forms import form_for
-from heatledger.web.forms.forecast import forecast
+from heatledger.web.links import GM
 from heatledger.web.menus import all_commands, things_to_add
 from heatledger.web.pages import render
-from heatledger.web.pushing import Pusher
+from heatledger.web.pushing import Door, Feed, Pusher
 from heatledger.web.sending import HELD_BACK, VERSION, Sent, send
+from heatledger.web.sharing import seat_sheet, seats_sheet, share_sheet
 from heatledger.web.sheets import SHEETS, Params
 from heatledger.web.spreadsheets import add_rows, spreadsheet_form
 from heatledger.web.staleness import version_of
@@ -40,15 +41,24 @@ from heatledger.web.upkeep import back_up, backups, recovery
 from heatledger.web.wording import explained, for_the_bar, may_be_recovered
 from ledger.errors import BadUsage, HeatledgerError, StorageError
 from ledger.kit.things import Thing
+from ledger.syntax.words import split
 from projections.values import WORDS
 
 
-class Console:
-    def __init__(self, campaign: Campaign, access: Access, pusher: Pusher) -> None:
-        self._campaign, self._access, self._pusher = campaign, access, pusher
+class Console(Desk):
+    def __init__(
+        self,
+        campaign: Campaign,
+        access: Access,
+        pusher: Pusher,
+        caller: Caller = CONSOLE,
+        door: Door | None = None,
+    ) -> None:
+        """A GM's seat has a `caller` and a `door` of its own."""
+        super().__init__(campaign, pusher, caller)
+        self._access, self._door = access, door
         # What a console shows depends on its timeline and search, so it is told only the version.
-        self._feed = pusher.feed(pusher.news)
-        self._under_way: dict[str, asyncio.Future[Response]] = {}
+        self._feed = Feed(pusher.news) if door else pusher.feed(pusher.news)
 
     def routes(self) -> list[BaseRoute]:
         looking: dict[str, Callable[[Params], Response | str]] = {
@@ -64,64 +74,42 @@ class Console:
             "copy": lambda _: download_copy(self._campaign),
             "backups": lambda _: backups(self._campaign),
             "share": self._share,
+            "seats": lambda _: seats_sheet(self._campaign),
+            "seat": lambda params: seat_sheet(self._campaign, self._access, params.get("name", "")),
         }
         for name, sheet in SHEETS.items():
             looking[name] = partial(sheet, self._campaign)
         sending: dict[str, Callable[[Sent], Response | str]] = {
             "complete": self._complete,
             "actions": self._actions,
-            "form": self._form,
-            "forecast": self._forecast,
-            "send": lambda sent: (add_rows if sent.each else send)(self._campaign, sent),
+            "send": self._send,
             "withdraw": self._withdraw,
             "backup": lambda _: back_up(self._campaign),
         }
         return [
-            *(self._route("GET", path, handle) for path, handle in looking.items()),
-            *(self._route("POST", path, handle) for path, handle in sending.items()),
+            *self._routes(looking, sending),
             Route("/recover", self._recover, methods=["GET", "POST"]),
-            WebSocketRoute("/live", partial(self._pusher.serve, self._feed)),
+            WebSocketRoute("/live", self._live),
         ]
 
-    def _route(self, method: str, path: str, handle: Callable[[Any], Response | str]) -> Route:
-        async def endpoint(request: Request) -> Response:
-            if method == "GET":
-                return await run_in_threadpool(self._respond, handle, request.query_params)
-            try:
-                sent = Sent.model_validate_json(await request.body())
-            except ValidationError:
-                return PlainTextResponse("That request cannot be read.\nReload the page.", 400)
-            response = await self._once(handle, sent)
-            if path == "send":
-                self._pusher.look_now()
-            elif path == "withdraw":
-                self._pusher.drop_withdrawn()
-            return response
+    async def _live(self, socket: WebSocket) -> None:
+        await self._pusher.serve(socket, self._feed, door=self._door)
 
-        return Route(f"/{path}", endpoint, methods=[method])
+    def _send(self, sent: Sent) -> Response | str:
+        if sent.each:
+            return add_rows(self._campaign, sent, self._caller)
+        if (topic := help_wanted(split(sent.line))) is None:
+            self._campaign.check_for_loss()  # first: resolving reads entries that may be gone
+            return send(self._context, sent)
+        if not topic:
+            return all_commands(self._campaign.timeline().state())
+        text = help_on(topic, CONSOLE, self._campaign.catalog)
+        return render("sheets/text", line=sent.line, text=text)
 
     def _recover(self, request: Request) -> Response:
         return HTMLResponse(
             recovery(self._campaign, request.query_params, request.method == "POST")
         )
-
-    async def _once(self, handle: Callable[[Any], Response | str], sent: Sent) -> Response:
-        """A press that is sent again while it waits for the write lock joins its first try."""
-        work = partial(run_in_threadpool, self._respond, handle, sent)
-        if sent.id is None:
-            return await work()
-        if (key := repr(sent)) not in self._under_way:
-            self._under_way[key] = asyncio.ensure_future(work())
-            self._under_way[key].add_done_callback(lambda _: self._under_way.pop(key))
-        return await asyncio.shield(self._under_way[key])
-
-    def _respond(self, handle: Callable[[Any], Response | str], given: Params | Sent) -> Response:
-        with self._campaign.reading():
-            try:
-                response = handle(given)
-            except HeatledgerError as error:
-                return self._refusal(error, typed=isinstance(given, Sent) and given.typed)
-        return HTMLResponse(response) if isinstance(response, str) else response
 
     def _refusal(self, error: HeatledgerError, typed: bool) -> Response:
         if isinstance(error, StorageError):
@@ -171,6 +159,8 @@ class Console:
             to_undo=self._campaign.view().entry(position.top, WORDS) if position.top > 1 else None,
             can_redo=bool(position.redo),
             campaign_id=view.id_of(1),
+            seat=self._context.seat,
+            calls=waiting(self._context),
         )
 
     def _actions(self, sent: Sent) -> Response:
@@ -184,20 +174,10 @@ class Console:
             }
         )
 
-    def _form(self, sent: Sent) -> str:
-        form = form_for(sent.words, sent.entered, self._campaign.timeline(), sent.start)
-        form.prefill()
-        return render(
-            "sheets/form",
-            form=form,
-            forecast=asdict(forecast(self._campaign, form)),
-            seen=version_of(form.timeline),
-            past=sent.at,
-        )
-
-    def _forecast(self, sent: Sent) -> Response:
-        form = form_for(sent.words, sent.entered, self._campaign.timeline(), sent.start)
-        return JSONResponse(asdict(forecast(self._campaign, form)))
+    def _around_form(self, sent: Sent) -> dict[str, Any]:
+        now = self._campaign.timeline()
+        seats = [seat.name for seat in now.state().campaign.seats if not seat.gm]
+        return {"seen": version_of(now), "past": sent.at, "seats": seats}
 
     def _complete(self, sent: Sent) -> Response:
         timeline = self._campaign.timeline()
@@ -213,14 +193,16 @@ class Console:
         return download(self._campaign, format, session, params.get("gm", ""), detail)
 
     def _withdraw(self, sent: Sent) -> Response:
-        """Answers with the GM's path, which may now be another."""
+        """Answers with the GM's path, which may now be another. A GM's seat never learns it."""
         for holder in sent.names:
-            if holder not in self._access.links.tokens:
+            if holder.startswith("seat "):
+                seat = self._campaign.timeline().state().seat(holder.removeprefix("seat "))
+                SeatLinks(self._campaign).token(seat, renew=True)
+            elif holder in self._access.links.tokens and not (self._door and holder == GM):
+                self._access.links.renew(holder)
+            else:
                 raise BadUsage("There is no such link.\nReload the page.")
-            self._access.links.renew(holder)
-        return PlainTextResponse(self._access.gm_path)
+        return PlainTextResponse("" if self._door else self._access.gm_path)
 
     def _share(self, params: Params) -> str:
-        code = segno.make_qr(self._access.players_link)
-        picture = code.svg_inline(light="#fff", omitsize=True, title="The players' link")
-        return render("sheets/share", access=self._access, code=picture)
+        return share_sheet(self._access, is_seat=bool(self._door))

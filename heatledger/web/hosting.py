@@ -14,7 +14,7 @@ from starlette.routing import Mount
 from starlette.types import Receive, Scope, Send
 
 from heatledger.app.campaign import Campaign
-from heatledger.web.access import Access
+from heatledger.web.access import NOT_VALID, Access, refuse
 from heatledger.web.app import create_app, guarded
 from heatledger.web.folder import Folder
 from heatledger.web.links import START, Links
@@ -39,7 +39,10 @@ class Host:
         self._folder, self._start, self._new_links = folder, start, new_links
         self._served: dict[str, _Served] = {}
         self._opening = asyncio.Lock()
-        routes = [Mount(f"/{START}/{{token}}", routes=StartPage(folder, self._serve).routes())]
+        routes = [
+            Mount(f"/{START}/{{token}}", routes=StartPage(folder, self._serve).routes()),
+            Mount("/seat", refuse(403, NOT_VALID)),
+        ]
         self._app = guarded(routes, start, self._lifespan, _LARGEST_ARCHIVE)
         # Those of the last run, so that their open tabs carry on.
         self._memory = start.links.folder / "opened"
@@ -50,8 +53,11 @@ class Host:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "")
-        apps = (each.app for each in [*self._served.values()] if each.access.links.opens(path))
-        await next(apps, self._app)(scope, receive, send)
+        for each in [*self._served.values()]:
+            if each.access.links.opens(path) or await each.app.state.seats.opens(path):
+                await each.app(scope, receive, send)
+                return
+        await self._app(scope, receive, send)
 
     def open(self, file: Path) -> Access:
         if file.name not in self._served:

@@ -1,18 +1,22 @@
 """Rendering templates."""
 
 import json
-from itertools import groupby
+from fractions import Fraction
+from itertools import accumulate, groupby
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from heatledger.app.screens import tell_overruling
 from heatledger.web.wording import in_page_terms, label_of
+from ledger.kit.odds import Odds
 from ledger.kit.requests import Request, summary
 from ledger.kit.wording import show_entries
 from ledger.syntax.words import quote
 from projections.reports.odds import show_value
 from projections.values import CardLine, tell_dice
+
+_OUTCOMES = 5
 
 
 def _verb(model: type[Request]) -> str:
@@ -22,6 +26,22 @@ def _verb(model: type[Request]) -> str:
 def _rows(lines: list[CardLine]) -> list[list[CardLine]]:
     """Lines with one label share a row."""
     return [list(row) for _, row in groupby(lines, lambda line: line.label)]
+
+
+def _in_brief(odds: Odds) -> dict[str, str]:
+    """Percentages for a button: of the outcomes, if exactly one will happen, or else the first."""
+    chances = [row for row in odds.rows if not row.is_mean]
+    totals = [*accumulate(row.values[0] for row in chances[:_OUTCOMES])]
+    shown = chances[: totals.index(Fraction(1)) + 1 if 1 in totals else 1]
+    return {
+        row.label: "-".join(dict.fromkeys(_percent(end(row.values)) for end in (min, max)))
+        for row in shown
+    }
+
+
+def _percent(chance: Fraction) -> str:
+    """Only what is certain shows as 0 or 100."""
+    return str(min(max(round(chance * 100), 1), 99) if 0 < chance < 1 else chance * 100)
 
 
 _templates = Environment(
@@ -34,6 +54,8 @@ _templates = Environment(
 )
 _templates.filters |= {
     "dice": tell_dice,
+    "in_brief": _in_brief,
+    "longest": lambda lists: [*max(lists, key=len, default=())],
     "chance": show_value,
     "overruling": tell_overruling,
     "json": json.dumps,

@@ -26,13 +26,19 @@ _HEARTBEAT = 4  # live.js gives a connection up after three of these
 _log = logging.getLogger(__name__)
 
 
+Door = Callable[[], bool]
+"""Whether a seat's link still opens its page. It reads the campaign."""
+
+
 class Feed:
     """What the pages of one audience are sent. A page that falls behind skips to the latest."""
 
-    def __init__(self, draw: Callable[[], str]) -> None:
-        self.draw, self.text = draw, ""
-        with suppress(StorageError):  # it stays empty until the campaign is recovered
-            self.text = draw()
+    def __init__(self, draw: Callable[[], str], can_wait: bool = False) -> None:
+        """One that `can_wait` is drawn after the others, and gives way to the next entry."""
+        self.draw, self.can_wait = draw, can_wait
+        self.text = self.drawn_at = ""
+        self.door: Door | None = None
+        self.is_shut = False
         self.pages: set[asyncio.Event] = set()
 
     def wake_pages(self) -> None:
@@ -45,7 +51,6 @@ class Pusher:
         self._campaign, self._links = campaign, links
         self._feeds: list[Feed] = []
         self._changed = asyncio.Event()
-        self._drawn_at = self.news()
 
     def news(self) -> str:
         """The campaign's version, or why it cannot be read. It is for the GM alone."""
@@ -57,8 +62,11 @@ class Pusher:
             return str(error)
 
     def feed(self, draw: Callable[[], str]) -> Feed:
-        self._feeds.append(Feed(draw))
-        return self._feeds[-1]
+        """One that is kept up to date even while no page follows it."""
+        self._feeds.append(feed := Feed(draw))
+        with suppress(StorageError):  # it stays empty until the campaign is recovered
+            feed.drawn_at, feed.text = self.news(), draw()
+        return feed
 
     def look_now(self) -> None:
         """After an entry of this server's own."""
@@ -66,30 +74,44 @@ class Pusher:
             self._changed.set()
 
     def drop_withdrawn(self) -> None:
+        self._changed.set()
         for feed in self._feeds:
             feed.wake_pages()
 
-    async def serve(self, feed: Feed, socket: WebSocket) -> None:
-        """Send the feed as it is, and then each change. An empty message is a heartbeat."""
-        woken, sent = asyncio.Event(), ""
+    async def serve(self, socket: WebSocket, *feeds: Feed, door: Door | None = None) -> None:
+        """Send each feed as it is, and then each change. An empty message is a heartbeat.
+
+        A feed with a `door` is drawn only while a page follows it.
+        """
+        woken, sent = asyncio.Event(), dict.fromkeys(feeds, "")
         await socket.accept()
+        for feed in feeds:
+            feed.pages.add(woken)
+            if feed not in self._feeds:
+                feed.door, feed.is_shut, feed.text, feed.drawn_at = door, False, "", ""
+                self._feeds.append(feed)
+                self._changed.set()
         closed = asyncio.ensure_future(socket.receive())  # a page has nothing else to say
         closed.add_done_callback(lambda _: woken.set())
-        feed.pages.add(woken)
         try:
             while not closed.done():
                 woken.clear()
-                if not self._links.opens(socket.scope["path"]):
+                is_open = door is not None or self._links.opens(socket.scope["path"])
+                if not is_open or any(feed.is_shut for feed in feeds):
                     return await turn_away(socket)
-                text = feed.text
-                await socket.send_text("" if text == sent else text)
-                sent = text
+                fresh = {feed: feed.text for feed in feeds if feed.text != sent[feed]}
+                for text in fresh.values() or [""]:
+                    await socket.send_text(text)
+                sent |= fresh
                 await _wait(woken, _HEARTBEAT)
         except WebSocketDisconnect:
             pass
         finally:
-            feed.pages.remove(woken)
             closed.cancel()
+            for feed in feeds:
+                feed.pages.remove(woken)
+                if door and not feed.pages:
+                    self._feeds.remove(feed)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -109,17 +131,34 @@ class Pusher:
         """After a fault a feed stays as it was: an error's words may count secret entries."""
         try:
             news = await run_in_threadpool(self.news)
-            for feed in self._feeds if news != self._drawn_at else ():
-                if (text := await run_in_threadpool(feed.draw)) != feed.text:
-                    feed.text = text
-                    feed.wake_pages()
+            for feed in [feed for feed in self._feeds if not feed.can_wait]:
+                await self._renew(feed, news)
+            for feed in [feed for feed in self._feeds if feed.can_wait]:
+                if feed in self._feeds and feed.drawn_at != news:
+                    self._feeds.remove(feed)  # to the back, so that each gets its turn
+                    self._feeds.append(feed)
+                    await self._renew(feed, news)
+                    if self._changed.is_set():
+                        break
         except Exception as error:
             expected = isinstance(error, HeatledgerError)
             _log.error("The pages are behind: %s", error, exc_info=not expected)
-            self._drawn_at = ""
             return False
-        self._drawn_at = news
         return True
+
+    async def _renew(self, feed: Feed, news: str) -> None:
+        def drawn() -> str | None:
+            with self._campaign.reading():  # so that the seat is the same for both
+                if feed.door and not feed.door():
+                    return None
+                return (feed.drawn_at == news and feed.text) or feed.draw()
+
+        if feed.door or feed.drawn_at != news:
+            text = await run_in_threadpool(drawn)
+            feed.drawn_at = "" if text is None else news
+            if text != feed.text:
+                feed.text, feed.is_shut = text or "", text is None
+                feed.wake_pages()
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> None:

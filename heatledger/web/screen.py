@@ -4,11 +4,10 @@ Requests never touch the campaign. They get the page that was last drawn from th
 So a secret entry changes no response, and slows none.
 """
 
-from functools import partial
-
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
 
 from heatledger.app.campaign import Campaign
 from heatledger.web.board import board_of
@@ -26,5 +25,8 @@ def screen_routes(campaign: Campaign, pusher: Pusher) -> list[BaseRoute]:
             return PlainTextResponse("The GM is not ready yet.", 503, {"Refresh": "3"})
         return HTMLResponse(feed.text)
 
+    async def live(socket: WebSocket) -> None:
+        await pusher.serve(socket, feed)
+
     feed = pusher.feed(draw)
-    return [Route("/", page), WebSocketRoute("/live", partial(pusher.serve, feed))]
+    return [Route("/", page), WebSocketRoute("/live", live)]

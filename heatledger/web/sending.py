@@ -1,29 +1,26 @@
-"""What the console sends: a line of its command bar or of a button, or a form."""
+"""What a page sends: a line of the command bar or of a button, or a form."""
 
 from pydantic import BaseModel
 from starlette.responses import HTMLResponse, Response
 
-from heatledger.app.campaign import Campaign
+from heatledger.app.context import Context
 from heatledger.app.execute import Draft, execute
-from heatledger.app.language.help import help_on, help_wanted
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.short_forms import Expansion, expand
 from heatledger.app.receipt import Reply
-from heatledger.web.access import CONSOLE
 from heatledger.web.answers import sheet_of
-from heatledger.web.forms import form_for
+from heatledger.web.forms import form_sent
 from heatledger.web.forms.controls import Entered
-from heatledger.web.menus import all_commands
 from heatledger.web.pages import render
 from heatledger.web.staleness import entry_meant, things_shown, version_of, what_changed
 from ledger.corrections.commands.retcon import Retcon
 from ledger.errors import Refused
 from ledger.history.timeline import Timeline
 from ledger.kit.requests import Request
-from ledger.syntax.words import split
 
 VERSION = "Campaign-Version"
 """The header that names the state after an entry, or the one in which a request was held back."""
+RECORDED = "Entry-Id"
 HELD_BACK = ("past", "stale", "guess")
 """The codes of refusals that the GM may overrule."""
 
@@ -38,6 +35,8 @@ class Sent(BaseModel):
     entered: Entered = {}
     start: Entered | None = None
     """What the form's controls began with."""
+    call: str | None = None
+    """The form is not recorded, but called for from this seat. Empty: from its actor's."""
     each: str = ""
     sheet: str = ""
     """A spreadsheet's text, for whose rows `each` is the command."""
@@ -52,35 +51,38 @@ class Sent(BaseModel):
     """New at each press, and the same when that press is sent again."""
 
 
-def send(campaign: Campaign, sent: Sent) -> Response | str:
-    if (topic := help_wanted(split(sent.line))) is not None:
-        if not topic:
-            return all_commands(campaign.timeline().state())
-        return render("sheets/text", line=sent.line, text=help_on(topic, CONSOLE, campaign.catalog))
-    campaign.check_for_loss()  # first, because resolving reads entries that may be gone
-    press = _Press(campaign, sent)
-    draft = Draft(repr((sent.line, sent.words, sent.entered)), press.resolve)
-    result = execute(campaign, draft, CONSOLE, sent.id)
+def send(context: Context, sent: Sent) -> Response | str:
+    campaign, press = context.campaign, _Press(context, sent)
+    said = (sent.line, sent.words, sent.entered, *([] if sent.call is None else [sent.call]))
+    result = execute(campaign, Draft(repr(said), press.resolve), context.caller, sent.id)
     if isinstance(result, Reply):
-        return sheet_of(campaign, result, press.changed)
+        return sheet_of(context, result, press.changed)
     page = render("receipt", receipt=result, assumed="" if result.repeat else press.remark)
-    return HTMLResponse(page, headers={VERSION: version_of(campaign.timeline(result.number))})
+    headers = {RECORDED: result.id}
+    if not context.audience.players:  # a version counts the secrets
+        headers[VERSION] = version_of(campaign.timeline(result.number))
+    return HTMLResponse(page, headers=headers)
 
 
 class _Press:
-    def __init__(self, campaign: Campaign, sent: Sent) -> None:
-        self._campaign, self._sent = campaign, sent
+    def __init__(self, context: Context, sent: Sent) -> None:
+        self._context, self._sent = context, sent
         self.remark = self.changed = ""
 
     def resolve(self, now: Timeline) -> Request:
         sent = self._sent
         if sent.words:
             expansion = Expansion(())
-            request = form_for(sent.words, sent.entered, now, sent.start).command()
+            form = form_sent(sent.words, sent.entered, sent.start, now, self._context)
+            request = form.command() if sent.call is None else form.call_on(sent.call)
         else:
             expansion = self._expanded(now)
-            request = self._campaign.catalog.parse(expansion.words).request
+            request = self._context.campaign.catalog.parse(expansion.words).request
         self.remark = expansion.remark
+        if self._context.audience.players:  # their page has no past, and knows no version
+            if expansion.question:
+                raise Refused(f"{expansion.question}\nGive the names in full.")
+            return request
         if not request.records():
             looks_back = sent.at and getattr(request, "at", "") is None
             return request.model_copy(update={"at": sent.at}) if looks_back else request

@@ -1,8 +1,9 @@
 """Listening, and saying where."""
 
 import json
+import re
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -32,8 +33,8 @@ _TITLES = {
 
 
 def serve(campaign: Campaign, options: Serve, as_json: bool) -> None:
-    with _listening(options) as (sockets, port, shared_at):
-        access = Access(port, Links.of_campaign(campaign, port), shared_at)
+    with _listening(options) as (sockets, port, access_by):
+        access = access_by(Links.of_campaign(campaign, port))
         if options.new_links:
             access.links.renew_all()
         _run(create_app(campaign, access), sockets, access, None, options.open, as_json)
@@ -42,8 +43,8 @@ def serve(campaign: Campaign, options: Serve, as_json: bool) -> None:
 def serve_folder(options: Serve, as_json: bool) -> None:
     """The working folder. If it has just one campaign, that is opened at once."""
     folder = Folder(Path())
-    with _listening(options) as (sockets, port, shared_at):
-        start, access = Access(port, Links.of_folder(folder.path, port), shared_at), None
+    with _listening(options) as (sockets, port, access_by):
+        start, access = access_by(Links.of_folder(folder.path, port)), None
         if options.new_links:
             start.links.renew_all()
         host = Host(folder, start, options.new_links)
@@ -58,16 +59,38 @@ def serve_folder(options: Serve, as_json: bool) -> None:
 
 
 @contextmanager
-def _listening(options: Serve) -> Iterator[tuple[list[socket.socket], int, str | None]]:
+def _listening(
+    options: Serve,
+) -> Iterator[tuple[list[socket.socket], int, Callable[[Links], Access]]]:
     if options.address and not options.share:
         raise BadUsage("--address says where to share.\nAdd --share.")
+    if options.public_console and not options.public_url:
+        raise BadUsage("--public-console needs an address.\nAdd --public-url.")
+    public_url = None if options.public_url is None else origin_of(options.public_url)
     shared_at = address_to_share(options.address, own_addresses()) if options.share else None
     with ExitStack() as stack:
         sockets = [stack.enter_context(_listen(LOOPBACK, options.port))]
         port = sockets[0].getsockname()[1]
         if shared_at not in (None, LOOPBACK):
             sockets.append(stack.enter_context(_listen(str(shared_at), port)))
-        yield sockets, port, shared_at
+        yield (
+            sockets,
+            port,
+            lambda links: Access(port, links, shared_at, public_url, options.public_console),
+        )
+
+
+def origin_of(url: str) -> str:
+    """As a browser spells it in `Origin`."""
+    found = re.fullmatch(r"(https://[a-z0-9][a-z0-9.-]*)(?::443|(:[0-9]{1,5}))?/?", url.lower())
+    if not found:
+        raise BadUsage(
+            f"{url[:80]!r} cannot be the public address.\n"
+            "Give https:// and a name, with no path, such as https://table.example.org."
+        )
+    if found[1].removeprefix("https://") in ("localhost", LOOPBACK):
+        raise BadUsage("The console goes by that name.\nGive the name that players will use.")
+    return found[1] + (found[2] or "")
 
 
 def _run(
@@ -84,7 +107,7 @@ def _run(
     if as_json:
         click.echo(json.dumps(links))
     else:
-        _announce(links, is_shared=any(each and each.shared_at for each in (access, start)))
+        _announce(links, access or start)
     if opens:
         click.launch(next(iter(links.values())))
     with suppress(KeyboardInterrupt):
@@ -151,10 +174,14 @@ def _listen(address: str, port: int) -> socket.socket:
     return listening
 
 
-def _announce(links: dict[str, str], is_shared: bool) -> None:
+def _announce(links: dict[str, str], access: Access | None) -> None:
     for page, link in links.items():
         click.echo(f"{_TITLES[page]:36}{link}")
-    if not is_shared:
+    if access and access.public_url:
+        offered = "all pages" if access.public_console else "only the players' pages"
+        click.echo(f"Point the proxy at {LOOPBACK}:{access.port}. It is given {offered}.")
+        click.echo("Seats, in the console, has each player's link and QR code.")
+    elif not (access and access.shared_at):
         click.echo("Only this machine is let in. --share lets the local network in.")
     elif "players" in links:
         segno.make_qr(links["players"]).terminal(compact=True)

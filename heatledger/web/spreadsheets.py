@@ -3,8 +3,8 @@
 from starlette.responses import HTMLResponse, Response
 
 from heatledger.app.campaign import Campaign
+from heatledger.app.context import Caller
 from heatledger.app.spreadsheets.playing import play_sheet
-from heatledger.web.access import CONSOLE
 from heatledger.web.menus import offered
 from heatledger.web.pages import render
 from heatledger.web.sending import VERSION, Sent
@@ -25,12 +25,12 @@ def spreadsheet_form(campaign: Campaign) -> str:
     return render("sheets/spreadsheet", columns=columns)
 
 
-def add_rows(campaign: Campaign, sent: Sent) -> Response:
+def add_rows(campaign: Campaign, sent: Sent, caller: Caller) -> Response:
     if sent.at:
         cause = f"You are looking at entry {sent.at[:20]}, but the rows would be recorded at now."
         raise Refused(cause, code="past")
     campaign.check_for_loss()
-    receipts = play_sheet(campaign, sent.each, sent.sheet, "The sheet", CONSOLE, sent.id)
+    receipts = play_sheet(campaign, sent.each, sent.sheet, "The sheet", caller, sent.id)
     watch = dict.fromkeys(line for receipt in receipts for line in receipt.watch)
     page = render("rows_added", receipts=receipts, watch=watch, shown=_SHOWN)
     return HTMLResponse(page, headers={VERSION: version_of(campaign.timeline(receipts[-1].number))})

@@ -1,22 +1,22 @@
 """What a form would do as it is filled in now."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import cast
 
-from heatledger.app.campaign import Campaign
+from heatledger.app.context import Context
 from heatledger.app.execute import execute
 from heatledger.app.queries.odds import ShowOdds
 from heatledger.app.receipt import Reply
-from heatledger.web.access import CONSOLE
 from heatledger.web.forms.boxes import boxes_of
-from heatledger.web.forms.controls import Entered, declares_dice, is_boxed, words_of
+from heatledger.web.forms.controls import Entered, is_boxed
 from heatledger.web.forms.plain import Form
 from heatledger.web.pages import render
 from heatledger.web.wording import explained
-from ledger.errors import BadUsage, Refused
+from ledger.errors import BadUsage, Refused, Withheld
 from ledger.history.timeline import CORRECTIONS
-from ledger.kit.commands import Command, face_options
+from ledger.kit.commands import Command
 from ledger.kit.odds import Odds
 from ledger.kit.params import params_of
 from ledger.kit.things import Thing
@@ -37,15 +37,30 @@ class Forecast:
     """Fields that the problem speaks of."""
 
 
-def forecast(campaign: Campaign, form: Form) -> Forecast:
-    beside = render("beside", odds=_odds(campaign, form), watch=_to_watch(form))
-    result = Forecast(form.start(), boxes_of(form.rolling), form.suggestions(), beside)
+def forecast(context: Context, form: Form) -> Forecast:
+    odds, watch, boxes, suggestions = None, [], {}, {}
+    with suppress(Refused, BadUsage):
+        odds = odds_of(form.action_words(), context)
+    # For a player, each of these may need something hidden.
+    with suppress(Withheld), form.timeline.asking():
+        watch = _to_watch(form)
+    with suppress(Withheld), form.timeline.asking():
+        suggestions = form.suggestions()
+    if any(map(is_boxed, form.params)):
+        if context.audience.players:  # one box, which takes a list, unless the dice are known
+            boxes = {param.field: [""] for param in form.params if is_boxed(param)}
+        with suppress(Withheld), form.timeline.asking():
+            boxes = boxes_of(form.rolling) or boxes
+    beside = render("beside", odds=odds, watch=watch)
+    result = Forecast(form.start(), boxes, suggestions, beside)
     try:
         form.command()
         # A correction is too long to try at each key, but the command that it holds is not.
         request = form.rolling.command()
-        if isinstance(request, Command) and request.words not in CORRECTIONS:
+        if isinstance(request, Command) and request.words not in CORRECTIONS and form.can_be_tried:
             check(request, form.rolling.timeline)
+    except Withheld:
+        pass
     except (Refused, BadUsage) as error:
         is_blank = not any(map(any, form.entered.values()))
         if form.complete and not (is_blank and isinstance(error, BadUsage)):
@@ -66,14 +81,13 @@ def _to_watch(form: Form) -> list[str]:
     return things_to_watch(state, list(dict.fromkeys(thing.id for thing in things if thing)))
 
 
-def _odds(campaign: Campaign, form: Form) -> Odds | None:
-    """Before the dice are rolled. `odds` compares the choices that are still open."""
-    if not issubclass(form.model, Command) or not face_options(form.model):
-        return None
+def odds_of(words: Sequence[str], context: Context) -> Odds | None:
+    """`odds` compares the choices that are still open."""
     with suppress(Refused, BadUsage):
-        params = [p for p in params_of(form.model) if declares_dice(p) or not is_boxed(p)]
-        words = [*form.model.words.split(), *words_of(params, form.given)]
-        # Validation would turn quoted words into plain ones.
-        reply = execute(campaign, ShowOdds.model_construct(command=tuple(words)), CONSOLE)
-        return cast(Odds, cast(Reply, reply).answer)
+        if words:
+            # Validation would turn quoted words into plain ones.
+            question = ShowOdds.model_construct(command=tuple(words))
+            return cast(
+                Odds, cast(Reply, execute(context.campaign, question, context.caller)).answer
+            )
     return None

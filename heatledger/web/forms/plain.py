@@ -14,10 +14,12 @@ from heatledger.web.forms.controls import (
     Control,
     Entered,
     control_for,
+    declares_dice,
     entered_for,
     is_boxed,
     is_picked,
     values_of,
+    words_of,
 )
 from heatledger.web.wording import in_page_terms
 from ledger.errors import BadUsage, Refused
@@ -26,6 +28,8 @@ from ledger.kit.commands import ENVELOPE, Command, Create, face_options
 from ledger.kit.params import Param, params_of
 from ledger.kit.requests import Request
 from ledger.kit.things import Thing
+from ledger.seats.commands import Call
+from ledger.syntax.words import Quoted, quote
 from ledger.writing.deciding import command_if_valid
 
 _ALWAYS_SHOWN = 5
@@ -91,6 +95,37 @@ class Form:
     @property
     def complete(self) -> bool:
         return all(any(self.entered.get(p.field, ())) for p in self.params if p.required)
+
+    @property
+    def can_be_tried(self) -> bool:
+        return True
+
+    @property
+    def kept(self) -> list[Param]:
+        """Those whose last values the browser fills in."""
+        return []
+
+    def action_words(self) -> list[str]:
+        """For `odds`: the action before its dice are rolled. Empty if it rolls none."""
+        if not issubclass(self.model, Command) or not face_options(self.model):
+            return []
+        params = [p for p in params_of(self.model) if declares_dice(p) or not is_boxed(p)]
+        return [*self.model.words.split(), *words_of(params, self.given)]
+
+    def call_on(self, seat: str) -> Request:
+        """A call for this roll. Without a `seat`, on the player of the first thing it names."""
+        params, state = params_of(self.model), self.timeline.state()
+        values = values_of(params, self.entered)
+        envelope = {key: values.pop(key) for key in ("note", "label") if key in values}
+        names = (values.get(p.field) for p in params if p.declared.names and not p.declared.many)
+        actor = state.named(next(filter(None, names), ""))
+        for each in state.campaign.seats if actor and not seat else ():
+            if actor and not each.gm and actor.id in state.with_participants(each.plays):
+                seat = seat or each.name
+        if not seat:
+            raise BadUsage("No seat plays that.\nChoose who is to roll.")
+        words = (quote(w) if isinstance(w, Quoted) else w for w in words_of(params, values))
+        return Call(seat=seat, line=" ".join([self.model.words, *words]), **envelope)
 
     def command(self) -> Request:
         return self.build(values_of(params_of(self.model), self.entered))

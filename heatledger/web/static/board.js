@@ -2,6 +2,7 @@
 
 import { follow, noteSources, parse, patch, patchPage, report } from "./live.js";
 import "./maps.js";
+import { page } from "./page.js";
 import { abandonRequests, latestOnly, request } from "./requests.js";
 
 const CARDS_AT_A_TIME = 9;
@@ -104,6 +105,7 @@ const fillActions = latestOnly(async () => {
   }
 });
 
+Object.assign(page, { goTo, moment, refresh, seen });
 timeline.addEventListener("input", () => goTo(timeline.value));
 find.addEventListener("input", refresh);
 addEventListener("storage", refresh);

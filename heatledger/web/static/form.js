@@ -1,14 +1,14 @@
 // A command's form. The server says which dice it rolls, its odds and what is wrong with it.
 
-import { moment } from "./board.js";
 import { holdKeysWhile, showBoxes } from "./dice.js";
 import { parse } from "./live.js";
 import { complain, isWaiting, send } from "./outbox.js";
+import { page } from "./page.js";
 import { latestOnly, request } from "./requests.js";
 import { inSheet, openSheet } from "./sheet.js";
 
 export async function openForm(what) {
-  const { text } = await request("form", { ...what, at: moment() });
+  const { text } = await request("form", { ...what, at: page.moment() });
   const form = openSheet(text).querySelector("form");
   const first = JSON.parse(form.dataset.forecast);
   let start = first.start;
@@ -57,12 +57,20 @@ export async function openForm(what) {
     await pending;
     if (isWaiting(form)) return;
     // The form has said that it records at now. A question is about the moment on the page.
-    const at = "asks" in form.dataset ? moment() : "";
+    const at = "asks" in form.dataset ? page.moment() : "";
     send(contents(), { text: describe(form), from: form, version: form.dataset.seen, at });
   });
 
+  form.querySelector("[data-call]")?.addEventListener("click", ({ target }) => {
+    if (isWaiting(form)) return;
+    isSent = true;
+    send({ ...contents(), call: target.nextElementSibling.value }, { text: `Call: ${describe(form)}`, from: form, version: form.dataset.seen, at: "" });
+  });
+
   show(form, first, true);
-  (firstToFill(form, first.wanted) ?? form.querySelector("button.primary")).focus();
+  page.opened(form);
+  const toFill = firstToFill(form, first.wanted);
+  (toFill && page.startsAt(toFill) ? toFill : form.querySelector("button.primary")).focus();
 }
 
 const controlsOf = (form, name) => [...form.querySelectorAll("[name]")].filter((control) => !name || control.name === name);

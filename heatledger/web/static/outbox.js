@@ -3,7 +3,7 @@
 // Presses go one at a time, in order. Each has its own id, so one that gets no answer is simply
 // sent again. The tab keeps them, so they outlive a reload and no other tab takes them.
 
-import { goTo, moment, refresh, seen } from "./board.js";
+import { page } from "./page.js";
 import { showPresses } from "./presses.js";
 import { Problem, request } from "./requests.js";
 import { closeSheet, inSheet, isModal, openSheet, sayInSheet } from "./sheet.js";
@@ -30,11 +30,11 @@ const isDone = ({ state }) => state === "recorded" || state === "answered";
 export const isWaiting = (origin) => presses.some((press) => origins.get(press) === origin && press.state === "waiting");
 
 // `from` is where it was pressed. Without a `version` it rests on the board as it is shown now.
-export function send(what, { text, from, version, at = moment() }) {
+export function send(what, { text, from, version, at = page.moment() }) {
   const sameAs = (press) => JSON.stringify(press.what) === JSON.stringify(what);
   const failed = presses.find((press) => !isDone(press) && press.state !== "waiting" && sameAs(press));
   const id = failed?.id ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const press = { id, what, text, at, state: "waiting", seen: version ?? seen(), onBoard: !version };
+  const press = { id, what, text, at, state: "waiting", seen: version ?? page.seen(), onBoard: !version };
   presses = presses.filter((each) => each !== failed && !(isDone(each) && Date.now() - each.settled > TIME_TO_READ));
   presses.push(press);
   origins.set(press, from);
@@ -47,6 +47,11 @@ export function confirmLatest() {
   const press = presses.findLast(({ state, what }) => state === "held" && what.typed);
   if (press) overrule(press);
   return Boolean(press);
+}
+
+export function dismissDone() {
+  presses = presses.filter((press) => !isDone(press));
+  draw();
 }
 
 export function dismissAll() {
@@ -94,12 +99,14 @@ async function stall(press) {
 
 function settle(press, { text, response }) {
   const version = response.headers.get("Campaign-Version");
+  // A player is told no version.
+  const isRecorded = Boolean(version) || response.headers.has("Entry-Id");
   const fromSheet = inSheet(origins.get(press));
-  Object.assign(press, { state: version ? "recorded" : "answered", html: text, problem: "", settled: Date.now() });
-  if (version) {
-    ownEntries.set(parseInt(version) - 1, version);
+  Object.assign(press, { state: isRecorded ? "recorded" : "answered", html: text, problem: "", settled: Date.now() });
+  if (isRecorded) {
+    if (version) ownEntries.set(parseInt(version) - 1, version);
     if (fromSheet) closeSheet();
-    goTo("");
+    page.goTo("");
   } else if (fromSheet || !isModal()) {
     openSheet(text, !isModal() && Boolean(press.what.typed));
   }
@@ -117,7 +124,7 @@ function fail(press, { message, response }) {
     origin.dispatchEvent(new Event("refused"));
     if (state === "refused" || held === "stale") drop(press);
   }
-  refresh();
+  page.refresh();
 }
 
 function overrule(press) {

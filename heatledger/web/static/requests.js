@@ -2,13 +2,14 @@
 
 const PATIENCE = 10_000;
 const GATEWAY_FAULTS = [502, 504];
+const TOO_MANY = 429;
 
 export class Problem extends Error {
   // Without a response, nobody knows whether the request arrived.
   constructor(message, response = null) {
     super(message);
     this.response = response;
-    this.unanswered = !response;
+    this.unanswered = !response || response.status === TOO_MANY;
   }
 }
 
@@ -35,6 +36,7 @@ export async function request(address, body, patience = PATIENCE) {
     underWay.delete(abort);
   }
   if (!response || GATEWAY_FAULTS.includes(response.status)) throw new Problem("The server does not answer.");
+  if (response.status === 413) throw new Problem("That is too long to send.", response);
   if (!response.ok) throw new Problem(text, response);
   return { text, response };
 }

@@ -41,6 +41,11 @@ class _Server:
             self._server.should_exit = True
             self._thread.join()
 
+    def seat(self, campaign, name):
+        """A client for that seat's link."""
+        path = httpx.URL(str(campaign.run(f"seat link {name}"))).path
+        return self._client(self.origin + path, Origin=self.origin)
+
     def _client(self, link, **headers):
         options = {"trust_env": False, "verify": False, "timeout": 60}
         return self._open.enter_context(httpx.Client(base_url=link, headers=headers, **options))
@@ -62,13 +67,13 @@ class ServedFolder(_Server):
 
 
 class Served(_Server):
-    def __init__(self, path, registry=BUILT_IN):
-        self.path, self._registry = path, registry
+    def __init__(self, path, registry=BUILT_IN, **public):
+        self.path, self._registry, self._public = path, registry, public
         self.start()
 
     def _app(self):
         campaign = self._open.enter_context(Campaign(self.path, self._registry))
-        self.access = Access(self.port, Links.of_campaign(campaign, self.port))
+        self.access = Access(self.port, Links.of_campaign(campaign, self.port), **self._public)
         self.gm = self._client(self.access.gm_link, Origin=self.origin)
         return create_app(campaign, self.access)
 

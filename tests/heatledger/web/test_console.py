@@ -10,6 +10,8 @@ import pytest
 
 from exports import format_called, format_names
 from heatledger import Campaign, Refused
+from heatledger.app.context import Context
+from heatledger.web.access import CONSOLE
 from heatledger.web.board import CARDS
 from heatledger.web.sending import Sent, send
 
@@ -44,7 +46,7 @@ def test_a_writer_that_gets_in_between_the_check_and_the_commit_makes_it_stale(
     commit = campaign.history.commit
     monkeypatch.setattr(campaign.history, "commit", lambda: (served.send("wait 1h"), commit()))
     with campaign.reading(), pytest.raises(Refused, match="Entry 3 came first"):
-        send(campaign, undo)
+        send(Context(campaign, CONSOLE), undo)
     assert campaign.get("campaign", "elapsed") == 3900
 
 

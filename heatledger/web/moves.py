@@ -1,0 +1,96 @@
+"""What a player can do now, as buttons: one for each target or skill, with its odds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any, cast
+
+from heatledger.app.catalog import catalog_of
+from heatledger.app.context import Context
+from heatledger.app.language.offers import offers
+from heatledger.app.language.possible import Guesser
+from heatledger.app.queries.actions import ListActions, SeatAction
+from heatledger.web.forms.controls import Entered, words_of
+from heatledger.web.forms.forecast import odds_of
+from heatledger.web.forms.seated import is_chosen
+from ledger.errors import Withheld
+from ledger.kit.commands import Command, face_options
+from ledger.kit.odds import Odds
+from ledger.kit.params import params_of
+
+if TYPE_CHECKING:
+    from projections.visibility.known import Known
+
+_CHOICES = 12
+_TRIED = 40
+
+
+@dataclass(frozen=True)
+class Choice:
+    word: str
+    """Empty if the action takes none, or if its form is to ask."""
+    entered: Entered
+    odds: Odds | None = None
+
+
+@dataclass(frozen=True)
+class Move:
+    actor: str
+    form: type[Command]
+    refusal: str | None
+    choices: list[Choice]
+
+    @property
+    def rolls(self) -> bool:
+        return bool(face_options(self.form))
+
+
+def moves_of(context: Context, known: "Known") -> list[Move]:
+    """Those that roll come first, and of those the ones with the most targets or skills."""
+    moves = []
+    for action in ListActions().answer(context):
+        form = cast(type[Command], catalog_of(known.registry).choose(action.words.split())[0])
+        choices = [] if action.refusal else list(_choices(action, form, context, known))
+        moves.append(Move(action.actor, form, action.refusal, choices))
+    return sorted(moves, key=lambda move: (not move.rolls, -_breadth(move)))
+
+
+def _breadth(move: Move) -> int:
+    """An action that needs a number typed is not the usual one."""
+    needs = (p for p in params_of(move.form) if p.required and p.is_number and not p.declared.usual)
+    return 0 if any(needs) else len(move.choices)
+
+
+def _choices(
+    action: SeatAction, form: type[Command], context: Context, known: "Known"
+) -> Iterator[Choice]:
+    actor = {form.rights.plays[-1]: action.actor}
+    params = [p for p in params_of(form) if p.field in action.fields and is_chosen(p)]
+    param = next((p for p in params if p.required and p.field not in actor), None)
+
+    def choice(word: str, settled: dict[str, str], guessed: dict[str, Any]) -> Choice:
+        words = [*action.words.split(), *words_of(params, guessed | settled)]
+        odds = odds_of(words, context) if face_options(form) else None
+        return Choice(word, {field: [text] for field, text in settled.items()}, odds)
+
+    if param is None or not face_options(form):
+        yield choice("", actor, action.values)
+        return
+    guesser, words, found = Guesser(known), list(param.choices), 0
+    with suppress(Withheld), known.asking():
+        words = words or [each.word for each in offers(form, param, actor, known)]
+    likely = action.values.get(param.field)
+    if len(words) > _CHOICES:
+        words.sort(key=lambda word: word != likely)
+    own = {thing.name for thing in known.played}
+    words.sort(key=lambda word: word in own)
+    for word in islice(words, _TRIED):
+        settled, guessed, refusal = actor | {param.field: word}, dict[str, Any](), None
+        with suppress(Withheld), known.asking():
+            guessed, refusal = guesser.guess(form, settled)
+        if found < _CHOICES and (refusal is None or isinstance(refusal, Withheld)):
+            found += 1
+            yield choice(word, settled, guessed)
+    if not found or len(words) > _CHOICES:
+        yield Choice("", {field: [text] for field, text in actor.items()})
