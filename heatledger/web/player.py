@@ -13,7 +13,7 @@ from starlette.routing import BaseRoute, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from heatledger.app.campaign import Campaign
-from heatledger.app.context import Caller
+from heatledger.app.context import Caller, Context
 from heatledger.app.execute import execute
 from heatledger.app.jobs.export import Export
 from heatledger.app.queries.recap import Recap
@@ -64,7 +64,7 @@ class PlayerPage(Desk):
             "recap": lambda _: self._ask(Recap()),
             "entry": self._entry,
             "log": self._log,
-            "download": self._download,
+            "download": _log_file,
         }
         sending: dict[str, Handler] = {
             "send": lambda sent: send(self._context, sent),
@@ -74,14 +74,18 @@ class PlayerPage(Desk):
 
     async def _work(self, handle: Handler, given: Params | Sent) -> Response:
         """One at a time, so that the others at the table get their turns in between."""
-
-        def charged(given: Params | Sent) -> Response | str:
-            with self._allowance.charged():
-                return handle(given)
-
         async with self._turn:
             await self._allowance.earned()
-            return await super()._work(charged, given)
+            return await super()._work(handle, given)
+
+    def _respond(self, handle: Handler, given: Params | Sent) -> Response:
+        with self._allowance.charged():
+            if handle is not _log_file:
+                return super()._respond(handle, given)
+            # A long log takes a while, so it is read over a connection of its own.
+            with Campaign(self._campaign.location, self._campaign.registry) as own:
+                aside = Desk(own, self._pusher, self._caller)
+                return aside._respond(lambda _: _log_file(aside._context), given)
 
     async def _live(self, socket: WebSocket) -> None:
         if len(self._feeds[0].pages) >= PAGES:
@@ -148,15 +152,6 @@ class PlayerPage(Desk):
         disputes = disputes_of(view)
         return render("sheets/log", title="Earlier", entries=entries, more=more, disputes=disputes)
 
-    def _download(self, params: Params) -> Response:
-        export = Export(format="html", detail="full")
-        reply = cast(
-            Reply, execute(self._campaign, export, replace(self._caller, grants=Need.FILES))
-        )
-        name = quote(f"{file_stem(self._context.view().title)}.html")
-        headers = {"Content-Disposition": f"attachment; filename*=utf-8''{name}"}
-        return Response(reply.answer.text, headers=headers, media_type="application/octet-stream")
-
     def _seals(self, sent: Sent) -> Response:
         """Those of the entries that a page was shown, and of the start of the latest session."""
         view, found = self._context.view(), []
@@ -170,6 +165,14 @@ class PlayerPage(Desk):
                 start = view.entry(view.span_of(session).first, WORDS)
                 found += [_sealed(start)] if start else []
         return JSONResponse(found)
+
+
+def _log_file(context: Context) -> Response:
+    caller = replace(context.caller, grants=Need.FILES)  # a player's export still only prints
+    reply = cast(Reply, execute(context.campaign, Export(format="html", detail="full"), caller))
+    name = quote(f"{file_stem(context.view().title)}.html")
+    headers = {"Content-Disposition": f"attachment; filename*=utf-8''{name}"}
+    return Response(reply.answer.text, headers=headers, media_type="application/octet-stream")
 
 
 def _sealed(entry: LogEntry) -> dict[str, Any]:

@@ -6,6 +6,7 @@ and is sent only if it differs. So an entry that an audience may not know sends 
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
@@ -21,6 +22,7 @@ from ledger.errors import HeatledgerError, StorageError
 # In seconds.
 _LOOK = 0.2  # for entries from other processes
 _LOOK_AFTER_FAULT = 3
+_REST, _LONGEST_REST = 3, 0.7  # for each second of drawing, and at most
 _HEARTBEAT = 4  # live.js gives a connection up after three of these
 
 _log = logging.getLogger(__name__)
@@ -125,7 +127,11 @@ class Pusher:
     async def _watch(self) -> None:
         while True:
             self._changed.clear()
-            await _wait(self._changed, _LOOK if await self._draw() else _LOOK_AFTER_FAULT)
+            began = time.monotonic()
+            is_sound = await self._draw()
+            if self._changed.is_set():  # entries come faster than pages are drawn, and go first
+                await asyncio.sleep(min(_REST * (time.monotonic() - began), _LONGEST_REST))
+            await _wait(self._changed, _LOOK if is_sound else _LOOK_AFTER_FAULT)
 
     async def _draw(self) -> bool:
         """After a fault a feed stays as it was: an error's words may count secret entries."""

@@ -80,6 +80,8 @@ class _Press:
             request = self._context.campaign.catalog.parse(expansion.words).request
         self.remark = expansion.remark
         if self._context.audience.players:  # their page has no past, and knows no version
+            if not request.records():  # one about a long campaign would hold the table up
+                raise Refused("This page takes no typed questions.\nDownload your log.")
             if expansion.question:
                 raise Refused(f"{expansion.question}\nGive the names in full.")
             return request

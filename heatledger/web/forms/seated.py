@@ -7,7 +7,14 @@ from typing import Any
 from heatledger.app.catalog import catalog_of
 from heatledger.app.language.possible import example_of
 from heatledger.app.seats.calls import WaitingCall
-from heatledger.web.forms.controls import Entered, entered_for, is_boxed, values_of, words_of
+from heatledger.web.forms.controls import (
+    Entered,
+    declares_dice,
+    entered_for,
+    is_boxed,
+    values_of,
+    words_of,
+)
 from heatledger.web.forms.plain import Form
 from heatledger.web.wording import label_of
 from ledger.errors import Withheld
@@ -90,7 +97,8 @@ class PlayerForm(Form):
         return [param for param in numbers if param.expected]
 
     def _is_folded(self, param: Param) -> bool:
-        is_at_hand = param.expected or param.positional or param.is_flag or is_boxed(param)
+        is_face = param.declared.faces and not declares_dice(param)
+        is_at_hand = param.expected or param.positional or param.is_flag or is_face
         return not (is_at_hand or any(self.entered.get(param.field, ())))
 
 

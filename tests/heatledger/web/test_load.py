@@ -17,6 +17,7 @@ ACTIONS = 500
 CUT_EVERY = 23
 PRESS = """async (presses) => {
   const { send } = await import("/static/outbox.js");
+  document.documentElement.hidden = true; // painting would double the cost of this test
   for (const what of presses) send(what, { text: "" });
 }"""
 
@@ -40,8 +41,10 @@ class BadNetwork(socketserver.ThreadingTCPServer):
                 if source is server and loses_answer:
                     self.cuts["after"] += 1
                     return
-                if b"/send HTTP" in data and (press := next(self.presses)) % CUT_EVERY == 0:
-                    if not (loses_answer := press % 2):
+                if b"/send HTTP" in data:
+                    turn = next(self.presses) % (2 * CUT_EVERY)
+                    loses_answer = turn == CUT_EVERY
+                    if not turn:
                         self.cuts["before"] += 1
                         return
                 (server if source is client else client).sendall(data)
@@ -97,7 +100,8 @@ def test_each_of_500_actions_is_recorded_once(served, network, visit, table, cam
         page.wait_for_function(
             "() => !document.querySelector('.press.waiting')", polling=200, timeout=120_000
         )
-        assert page.locator("#not-done li").all_inner_texts() == []
+        assert page.locator("#not-done li").all_text_contents() == []
+        page.evaluate("document.documentElement.hidden = false")
 
     entries = [entry for entry in campaign.log() if entry.note]
     assert sorted(int(entry.note) for entry in entries) == [*range(ACTIONS)]

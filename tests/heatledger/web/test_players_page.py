@@ -51,7 +51,7 @@ def test_an_evening_on_a_phone(served, visit, console, nyx, table, campaign):
     expect(phone.locator("#log li").first).to_contain_text("against 55")
     tap(phone.locator("#log"), campaign.log()[-1].id)
     tap(sheet, "Ask for a reroll")
-    gm.press("Grant")
+    gm.press("Grant the reroll")
     expect(phone.locator("#log")).to_contain_text("rerolled")
     check(phone)
     phone.locator("#log button").first.click()

@@ -3,6 +3,7 @@
 import socket
 import ssl
 import subprocess
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -21,7 +22,7 @@ NAME = "table.example.org"
 
 @contextmanager
 def nginx(folder, listening, port):
-    """It inherits a socket that already listens, so there is nothing to wait for."""
+    """It takes the port that `listening` has kept free."""
     key = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={NAME}"
     key += f" -addext subjectAltName=DNS:{NAME} -keyout key.pem -out cert.pem"
     subprocess.run([program("openssl"), *key.split()], cwd=folder, check=True, capture_output=True)
@@ -39,10 +40,12 @@ def nginx(folder, listening, port):
             }}
         }}""")
     words = [program("nginx", "/usr/sbin/nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
-    inherited = listening.fileno()
-    listening.setblocking(False)
-    with subprocess.Popen(words, env={"NGINX": f"{inherited};"}, pass_fds=[inherited]) as running:
+    listening.close()
+    with subprocess.Popen(words) as running:
         try:
+            while not (folder / "nginx.pid").exists():
+                assert running.poll() is None
+                time.sleep(0.01)
             yield ssl.create_default_context(cafile=folder / "cert.pem")
         finally:
             running.terminate()

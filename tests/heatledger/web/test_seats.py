@@ -2,10 +2,11 @@
 
 import json
 import re
+from contextlib import ExitStack
 from html import unescape
 
 import pytest
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from heatledger.web.allowance import LARGEST_REQUEST, PAGES, Allowance
 
@@ -130,7 +131,7 @@ def test_a_call_from_a_form_keeps_its_defender_hidden(ana, served, table, campai
 
 
 def test_the_console_shows_a_refusal_that_rests_on_a_secret(ana, served, table):
-    table.play("hide Turret health\ndamage Turret 6 --secret")
+    table.play("hide Turret health\nadjust Turret health 0 --secret --reason Shot")
     refusal = ana.post("send", json={"words": "grid intrude", "entered": INTRUDE}).text
     assert refusal.startswith("That cannot be done now.")
     assert re.search(r'class="private">.*Ana was refused', served.gm.get("board").text)
@@ -138,11 +139,11 @@ def test_the_console_shows_a_refusal_that_rests_on_a_secret(ana, served, table):
 
 def test_one_seat_is_limited_and_the_others_are_not(ana, served, campaign, monkeypatch):
     assert ana.post("send", json={"line": "x" * LARGEST_REQUEST}).status_code == 413
-    pages = [served.live(ana.base_url.path) for _ in range(PAGES)]
-    with pytest.raises(Exception, match="403"):
-        served.live(ana.base_url.path)
-    for page in pages:
-        page.close()
+    with ExitStack() as pages:
+        for _ in range(PAGES):
+            pages.enter_context(served.live(ana.base_url.path)).recv(30)
+        with pytest.raises(InvalidStatus):
+            pages.enter_context(served.live(ana.base_url.path))
     monkeypatch.setattr("heatledger.web.allowance._LEAST_COST", 1)
     assert 429 in (ana.get("recap").status_code for _ in range(50))
     campaign.run("seat add Bo")
