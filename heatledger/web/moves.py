@@ -1,5 +1,7 @@
 """What a player can do now, as buttons: one for each target or skill, with its odds."""
 
+import math
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +16,7 @@ from heatledger.app.queries.actions import ListActions, SeatAction
 from heatledger.web.forms.controls import Entered, words_of
 from heatledger.web.forms.forecast import odds_of
 from heatledger.web.forms.seated import is_chosen
+from heatledger.web.pushing import Unfinished
 from ledger.errors import Withheld
 from ledger.kit.commands import Command, face_options
 from ledger.kit.odds import Odds
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
 
 _CHOICES = 12
 _TRIED = 40
+_KEPT = 5000
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,39 @@ class Move:
         return bool(face_options(self.form))
 
 
-def moves_of(context: Context, known: "Known") -> list[Move]:
+class KeptOdds:
+    """A seat's odds are worked out again only if what takes part, a rule or the clock changes."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, ...], tuple[object, Odds | None]] = {}
+        self.until = math.inf
+        """The time after which it works out no more, so that others get a turn."""
+
+    def of(self, words: list[str], context: Context, known: "Known") -> Odds | None:
+        state, key = known.state(), tuple(words)
+        named = [thing.id for thing in map(state.named, words) if thing]
+        basis: object = object()  # equal to none, if who takes part is hidden
+        with suppress(Withheld), known.asking():
+            things = [state.things[id] for id in sorted(state.with_participants(named)) if id]
+            values = [[getattr(t, name, ...) for name in t.__struct_fields__] for t in things]
+            rules = [*map(state.rule, state.registry.house_rules)]
+            basis = state.registry, state.campaign.elapsed, rules, repr(values), state.unseen
+        if key in self._kept and self._kept[key][0] == basis:
+            return self._kept[key][1]
+        if len(self._kept) > _KEPT:
+            self._kept.clear()
+        self._kept[key] = basis, odds_of(words, context)
+        if type(basis) is tuple and time.monotonic() > self.until:
+            raise Unfinished
+        return self._kept[key][1]
+
+
+def moves_of(context: Context, known: "Known", kept: KeptOdds) -> list[Move]:
     """Those that roll come first, and of those the ones with the most targets or skills."""
     moves = []
     for action in ListActions().answer(context):
         form = cast(type[Command], catalog_of(known.registry).choose(action.words.split())[0])
-        choices = [] if action.refusal else list(_choices(action, form, context, known))
+        choices = [] if action.refusal else list(_choices(action, form, context, known, kept))
         moves.append(Move(action.actor, form, action.refusal, choices))
     return sorted(moves, key=lambda move: (not move.rolls, -_breadth(move)))
 
@@ -63,7 +94,7 @@ def _breadth(move: Move) -> int:
 
 
 def _choices(
-    action: SeatAction, form: type[Command], context: Context, known: "Known"
+    action: SeatAction, form: type[Command], context: Context, known: "Known", kept: KeptOdds
 ) -> Iterator[Choice]:
     actor = {form.rights.plays[-1]: action.actor}
     params = [p for p in params_of(form) if p.field in action.fields and is_chosen(p)]
@@ -71,7 +102,7 @@ def _choices(
 
     def choice(word: str, settled: dict[str, str], guessed: dict[str, Any]) -> Choice:
         words = [*action.words.split(), *words_of(params, guessed | settled)]
-        odds = odds_of(words, context) if face_options(form) else None
+        odds = kept.of(words, context, known) if face_options(form) else None
         return Choice(word, {field: [text] for field, text in settled.items()}, odds)
 
     if param is None or not face_options(form):

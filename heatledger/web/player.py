@@ -1,6 +1,8 @@
 """A player's page. All that it shows is from the seat's view, and `execute` judges each press."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -28,12 +30,12 @@ from heatledger.web.board import ENTRIES, board_of, disputes_of
 from heatledger.web.desk import Desk, Handler
 from heatledger.web.folder import file_stem
 from heatledger.web.forms.forecast import odds_of
-from heatledger.web.moves import moves_of
+from heatledger.web.moves import KeptOdds, moves_of
 from heatledger.web.pages import render
 from heatledger.web.pushing import Door, Feed, Pusher
 from heatledger.web.sending import Sent, send
 from heatledger.web.sheets import Params
-from heatledger.web.spotlight import spotlight_on
+from heatledger.web.spotlight import IN_SPOTLIGHT, spotlight_on
 from ledger.errors import Refused
 from ledger.kit.requests import Need, Request
 from ledger.syntax.words import split
@@ -41,6 +43,7 @@ from projections.values import WORDS, LogEntry, Span
 
 _PAGE = 50
 _SEALS = 300
+_TURN = 0.02  # seconds of odds at a time
 
 
 class PlayerPage(Desk):
@@ -49,10 +52,12 @@ class PlayerPage(Desk):
     ) -> None:
         super().__init__(campaign, pusher, caller)
         self._door, self._allowance, self._turn = door, allowance, asyncio.Lock()
+        self._odds = KeptOdds()
         # The log is sent first, because odds take longer.
         self._feeds = (
             Feed(partial(self._draw, "seat/story", self._story)),
             Feed(partial(self._draw, "seat/table", self._table), can_wait=True),
+            Feed(partial(self._draw, "seat/moves", partial(self._moves, _TURN)), can_wait=True),
         )
 
     def routes(self) -> list[BaseRoute]:
@@ -99,12 +104,13 @@ class PlayerPage(Desk):
 
     def _page(self, params: Params) -> str:
         campaign_id = self._context.view().id_of(1)
-        return render("seat/page", campaign_id=campaign_id, **self._story(), **self._table())
+        parts = self._story() | self._table() | self._moves(math.inf)
+        return render("seat/page", campaign_id=campaign_id, **parts)
 
     def _story(self) -> dict[str, Any]:
         context = self._context
         view = context.view()
-        entries = list(view.log(Span(latest=ENTRIES, backwards=True), WORDS))
+        entries = list(view.log(Span(latest=ENTRIES, backwards=True), IN_SPOTLIGHT))
         return {
             "seat": context.seat,
             "world": view.status("campaign", depth="name"),
@@ -112,7 +118,7 @@ class PlayerPage(Desk):
             "has_more": len(entries) == ENTRIES,
             "seals": [_sealed(entry) for entry in entries if not entry.inserted],
             "disputes": disputes_of(view),
-            "spotlight": spotlight_on(view, entries, []),
+            "spotlight": spotlight_on(view, entries, [], in_full=True),
         }
 
     def _table(self) -> dict[str, Any]:
@@ -123,12 +129,19 @@ class PlayerPage(Desk):
         return {
             "played": played,
             "board": board_of(context.view(), pinned=played),
-            "moves": moves_of(context, known),
             "calls": [
                 (call, None if call.to_gm else odds_of(split(call.line), context))
                 for call in waiting(context)
             ],
         }
+
+    def _moves(self, seconds: float) -> dict[str, Any]:
+        context = self._context
+        known = as_players(context.known())
+        assert known
+        self._odds.until = time.monotonic() + seconds
+        moves = moves_of(context, known, self._odds)
+        return {"moves": moves, "played": [thing.name for thing in known.played]}
 
     def _ask(self, request: Request) -> str:
         return sheet_of(self._context, cast(Reply, execute(self._campaign, request, self._caller)))

@@ -32,6 +32,10 @@ Door = Callable[[], bool]
 """Whether a seat's link still opens its page. It reads the campaign."""
 
 
+class Unfinished(Exception):
+    """A feed that can wait has done a part of its work, and is to be drawn again."""
+
+
 class Feed:
     """What the pages of one audience are sent. A page that falls behind skips to the latest."""
 
@@ -42,6 +46,9 @@ class Feed:
         self.door: Door | None = None
         self.is_shut = False
         self.pages: set[asyncio.Event] = set()
+
+    def is_behind(self, news: str) -> bool:
+        return self.can_wait and self.drawn_at != news and not self.is_shut
 
     def wake_pages(self) -> None:
         for page in self.pages:
@@ -127,25 +134,24 @@ class Pusher:
     async def _watch(self) -> None:
         while True:
             self._changed.clear()
-            began = time.monotonic()
-            is_sound = await self._draw()
-            if self._changed.is_set():  # entries come faster than pages are drawn, and go first
-                await asyncio.sleep(min(_REST * (time.monotonic() - began), _LONGEST_REST))
-            await _wait(self._changed, _LOOK if is_sound else _LOOK_AFTER_FAULT)
+            await _wait(self._changed, _LOOK if await self._draw() else _LOOK_AFTER_FAULT)
 
     async def _draw(self) -> bool:
         """After a fault a feed stays as it was: an error's words may count secret entries."""
         try:
-            news = await run_in_threadpool(self.news)
+            began, news = time.monotonic(), await run_in_threadpool(self.news)
             for feed in [feed for feed in self._feeds if not feed.can_wait]:
                 await self._renew(feed, news)
-            for feed in [feed for feed in self._feeds if feed.can_wait]:
-                if feed in self._feeds and feed.drawn_at != news:
-                    self._feeds.remove(feed)  # to the back, so that each gets its turn
-                    self._feeds.append(feed)
+            is_busy, took = self._changed.is_set(), time.monotonic() - began
+            while feed := next((f for f in self._feeds if f.is_behind(news)), None):
+                self._feeds.remove(feed)  # to the back, so that each gets its turn
+                self._feeds.append(feed)
+                with suppress(Unfinished):
                     await self._renew(feed, news)
-                    if self._changed.is_set():
-                        break
+                if self._changed.is_set():
+                    break
+            if is_busy:  # entries come faster than pages are drawn, and go first
+                await asyncio.sleep(min(_REST * took, _LONGEST_REST))
         except Exception as error:
             expected = isinstance(error, HeatledgerError)
             _log.error("The pages are behind: %s", error, exc_info=not expected)
@@ -162,9 +168,10 @@ class Pusher:
         if feed.door or feed.drawn_at != news:
             text = await run_in_threadpool(drawn)
             feed.drawn_at = "" if text is None else news
-            if text != feed.text:
+            if text is None or text != feed.text:
                 feed.text, feed.is_shut = text or "", text is None
                 feed.wake_pages()
+                await asyncio.sleep(0)  # or each send would wait for the next drawing's thread
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> None:

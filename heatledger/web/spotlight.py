@@ -8,7 +8,7 @@ from projections.reports.story import Sentence, in_sentences
 from projections.values import Card, CardLine, Detail, LogEntry, Span
 from projections.view import View
 
-_DETAIL = Detail(typed=False, story=True, face_words=True)
+IN_SPOTLIGHT = Detail(typed=False, story=True, face_words=True)
 _STAKES = 3
 _FRESH_STARTS = {"session.started", "session.ended", "scene.started"}
 
@@ -50,14 +50,20 @@ def key_lines(card: Card, registry: Registry) -> list[CardLine]:
     return sorted((line for line in card.lines if any(weight(line))), key=weight, reverse=True)
 
 
-def spotlight_on(view: View, latest: list[LogEntry], cards: list[Card]) -> Spotlight | None:
-    """The latest action of this scene. `latest` are the last entries, backwards."""
+def spotlight_on(
+    view: View, latest: list[LogEntry], cards: list[Card], in_full: bool = False
+) -> Spotlight | None:
+    """The latest action of this scene. `latest` are the last entries, backwards.
+
+    If they are `in_full`, they were read with `IN_SPOTLIGHT`.
+    """
     for place, entry in enumerate(latest):
         if not entry.void and any(event.type in _FRESH_STARTS for event in entry.events):
             break
         if is_action(entry):
-            in_full = view.log(Span(latest=place + 1, backwards=True), _DETAIL)
-            return _spotlight(list(in_full)[place], cards, view.registry)
+            if not in_full:
+                latest = list(view.log(Span(latest=place + 1, backwards=True), IN_SPOTLIGHT))
+            return _spotlight(latest[place], cards, view.registry)
     return None
 
 

@@ -13,7 +13,7 @@ from ledger.entries.rows import GENESIS
 from ledger.errors import StorageError
 from ledger.history.blocks import BlockCache, Cached, CacheKind, OpenBlock, StaleCache, decoding
 from ledger.history.index import Index
-from ledger.history.snapshot import thaw
+from ledger.history.snapshot import freeze, thaw
 from ledger.kit.registry import Registry
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN
@@ -24,6 +24,7 @@ from ledger.storage.store import Store
 R = TypeVar("R")
 
 _BLOCKS_PER_SAVE = 64
+_NEAR = 32  # entries
 _FAR = 100  # later steps
 
 
@@ -41,6 +42,8 @@ class History:
         self._staged: list[bytes] = []
         self._stored = 0
         self._loaded = False
+        # The last long replay. After an entry, each open page asks for about the same moment.
+        self._replayed = 0, b"", b""
 
     def refresh(self) -> None:
         """Catch up with other writers. Call it before anything else."""
@@ -206,9 +209,14 @@ class History:
 
     def state_at(self, number: int) -> State:
         """A state of the caller's own, as it was just after that entry."""
-        state = self.checkpoint(number)
-        for entry in self._facts(state.position.entries + 1, number):
+        at, digest, frozen = self._replayed
+        is_near = 0 < at <= number <= at + _NEAR and digest == self.digest_at(at)
+        state = thaw(frozen, self.registry) if is_near else self.checkpoint(number)
+        first = state.position.entries + 1
+        for entry in self._facts(first, number):
             advance(state, entry)
+        if number - first >= _NEAR:
+            self._replayed = number, self.digest_at(number), freeze(state)
         return state
 
     def wound_back(self, number: int, changed: set[int]) -> State:

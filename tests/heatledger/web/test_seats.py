@@ -78,6 +78,13 @@ def test_secrets_change_no_answer_and_push_nothing(ana, served, table):
         assert "Psst" in next(filter(None, socket))
 
 
+def test_a_buttons_odds_follow_what_takes_part(ana, served, table):
+    with served.live(ana.base_url.path) as socket:
+        until(socket, "<small>65%")
+        table.play("grid damage Slate 3")
+        assert "<small>65%" not in until(socket, "<small>55%")
+
+
 def test_a_link_stops_at_once_when_it_is_withdrawn_anywhere(ana, served, campaign):
     with served.live(ana.base_url.path) as socket:
         until(socket, "At any time")
