@@ -55,10 +55,14 @@ async def _timed(console: str, links: list[str]) -> tuple[float, float]:
         return time.perf_counter()
 
     async with AsyncExitStack() as stack:
-        client = httpx.AsyncClient(base_url=console, headers={"Origin": origin}, trust_env=False)
+        client = httpx.AsyncClient(
+            base_url=console, headers={"Origin": origin}, trust_env=False, timeout=60
+        )
         gm, alone, reached = await stack.enter_async_context(client), [], []
         for n in range(ROUNDS):
             alone.append(await action(f"alone{n}"))
+        for link in links:
+            (await gm.get(link)).raise_for_status()
         addresses = (f"ws{links[n % len(links)][4:]}live" for n in range(PAGES))
         pages = [
             await stack.enter_async_context(connect(each, origin=origin, proxy=None))

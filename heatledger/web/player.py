@@ -26,7 +26,7 @@ from heatledger.app.seats.offering import as_players
 from heatledger.web.access import TRY_LATER
 from heatledger.web.allowance import PAGES, Allowance
 from heatledger.web.answers import sheet_of
-from heatledger.web.board import ENTRIES, board_of, disputes_of
+from heatledger.web.board import board_of, disputes_of
 from heatledger.web.desk import Desk, Handler
 from heatledger.web.folder import file_stem
 from heatledger.web.forms.forecast import odds_of
@@ -41,7 +41,7 @@ from ledger.kit.requests import Need, Request
 from ledger.syntax.words import split
 from projections.values import WORDS, LogEntry, Span
 
-_PAGE = 50
+_ENTRIES, _PAGE = 12, 50
 _SEALS = 300
 _TURN = 0.02  # seconds of odds at a time
 
@@ -110,12 +110,12 @@ class PlayerPage(Desk):
     def _story(self) -> dict[str, Any]:
         context = self._context
         view = context.view()
-        entries = list(view.log(Span(latest=ENTRIES, backwards=True), IN_SPOTLIGHT))
+        entries = list(view.log(Span(latest=_ENTRIES, backwards=True), IN_SPOTLIGHT))
         return {
             "seat": context.seat,
             "world": view.status("campaign", depth="name"),
             "entries": entries,
-            "has_more": len(entries) == ENTRIES,
+            "has_more": len(entries) == _ENTRIES,
             "seals": [_sealed(entry) for entry in entries if not entry.inserted],
             "disputes": disputes_of(view),
             "spotlight": spotlight_on(view, entries, [], in_full=True),

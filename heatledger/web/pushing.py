@@ -143,11 +143,11 @@ class Pusher:
             for feed in [feed for feed in self._feeds if not feed.can_wait]:
                 await self._renew(feed, news)
             is_busy, took = self._changed.is_set(), time.monotonic() - began
-            while feed := next((f for f in self._feeds if f.is_behind(news)), None):
-                self._feeds.remove(feed)  # to the back, so that each gets its turn
-                self._feeds.append(feed)
+            while behind := [feed for feed in self._feeds if feed.is_behind(news)]:
+                self._feeds.remove(behind[0])  # to the back, so that each gets its turn
+                self._feeds.append(behind[0])
                 with suppress(Unfinished):
-                    await self._renew(feed, news)
+                    await self._renew(behind[0], news)
                 if self._changed.is_set():
                     break
             if is_busy:  # entries come faster than pages are drawn, and go first
