@@ -142,6 +142,8 @@ def test_the_console_shows_a_refusal_that_rests_on_a_secret(ana, served, table):
     refusal = ana.post("send", json={"words": "grid intrude", "entered": INTRUDE}).text
     assert refusal.startswith("That cannot be done now.")
     assert re.search(r'class="private">.*Ana was refused', served.gm.get("board").text)
+    ana.post("send", json={"words": "note", "entered": {"text": ["Psst"], "to": ["gm"]}})
+    assert re.search(r'class="private">.*Psst', served.gm.get("board").text)
 
 
 def test_one_seat_is_limited_and_the_others_are_not(ana, served, campaign, monkeypatch):
