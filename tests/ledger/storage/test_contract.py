@@ -142,6 +142,7 @@ def test_every_question_gets_the_same_answer_on_both_stores(table, url, tmp_path
         track up Doom
         note The noodle bar burns
         dispute open 2 Really?
+        seat add Ana --plays Nyx
         session end
     """)
     table.campaign.run(f"backup {url}")
@@ -166,6 +167,10 @@ def test_every_question_gets_the_same_answer_on_both_stores(table, url, tmp_path
         for form in asked:
             # A game's own questions see only the state, never the store.
             of_a_game = form.__module__.startswith("ledger.games")
-            if not of_a_game and form.words not in ("actions", "backup", "post"):
+            if not of_a_game and form.words not in ("backup", "post", "seat link"):
                 line = lines.get(form.words, form.example)
-                assert str(shared.run(line)) == str(table.campaign.run(line)), line
+                one, other = (
+                    each.seat("Ana") if form.words == "actions" else each
+                    for each in (shared, table.campaign)
+                )
+                assert str(one.run(line)) == str(other.run(line)), line
