@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from heatledger import Campaign
-from heatledger.app.playfile import play
+from heatledger.app.files.playfile import play
 
 KILLS_PER_CAMPAIGN = 20
 POOL = 1_000_000

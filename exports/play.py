@@ -26,9 +26,9 @@ from ledger.corrections.restating import Restatement, Restater, secrecy_shows_in
 from ledger.entries.entry import Entry, Revision, Step
 from ledger.history.revisions import Version
 from ledger.history.timeline import Timeline
+from ledger.kit.clock.gametime import show_moment
 from ledger.kit.commands import Command, Create
 from ledger.kit.common_events import Added
-from ledger.kit.gametime import show_moment
 from ledger.progress import report
 from ledger.seats.calls import open_calls
 from ledger.seats.events import CallEvent

@@ -1,8 +1,8 @@
 """Everything that `from heatledger import ...` offers."""
 
-from heatledger.app.archive import import_archive
 from heatledger.app.campaign import Campaign
 from heatledger.app.client import SeatClient
+from heatledger.app.files.archive import import_archive
 from heatledger.app.jobs.backup import Backup, Copied
 from heatledger.app.jobs.export import Export
 from heatledger.app.jobs.play import Play

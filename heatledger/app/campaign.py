@@ -275,7 +275,7 @@ class Campaign(Client):
 
     @cached_property
     def _watch(self) -> "Watch":
-        from heatledger.app.state_folder import state_folder
+        from heatledger.app.files.state_folder import state_folder
         from ledger.recovery.watch import Watch
 
         return Watch(self.history, state_folder())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from heatledger.app.catalog import catalog_of
-from heatledger.app.text_files import read_text
+from heatledger.app.files.text_files import read_text
 from ledger.errors import BadUsage, FailedAfterCommit, HeatledgerError, StorageError
 from ledger.history.timeline import Timeline
 from ledger.kit.registry import Registry

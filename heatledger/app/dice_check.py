@@ -7,7 +7,7 @@ from typing import Any
 
 from exports.shared.dice_lines import BEHIND_THE_WORDS, IN_THE_WORDS, are_told, dice_in
 from exports.shared.reading import ReadItem, items_in
-from heatledger.app.playfile import read_play_file
+from heatledger.app.files.playfile import read_play_file
 from ledger.errors import BadUsage, Refused
 from ledger.kit.wording import count
 from ledger.writing.fair_dice import commitment_to, derive

@@ -84,7 +84,7 @@ def _run(ctx: click.Context, words: Sequence[str]) -> None:
 def _dispatch(words: Sequence[str], location: str | None, seat: str | None) -> None:
     from heatledger.app.campaign import Campaign
     from heatledger.app.context import COMMAND_LINE
-    from heatledger.app.paths import at_home
+    from heatledger.app.files.paths import at_home
     from heatledger.terminal.output import execute_and_show
     from ledger.kit.requests import Need
 

@@ -51,7 +51,7 @@ def run(request: Request, location: str | None, as_json: bool, seat: str | None)
         case PrintCompletion():
             _print_completion(request.shell)
         case Serve():
-            from heatledger.web.server import serve, serve_folder
+            from heatledger.web.serving.server import serve, serve_folder
 
             if location or os.environ.get("HEATLEDGER_CAMPAIGN"):
                 with Campaign.open(location) as campaign:
@@ -95,7 +95,7 @@ def _demo(demo: Demo, as_json: bool) -> None:
 
 
 def _import(request: Import, as_json: bool) -> None:
-    from heatledger.app.archive import import_archive
+    from heatledger.app.files.archive import import_archive
 
     with progress_bar():
         campaign = import_archive(request.archive, request.file, request.seal)

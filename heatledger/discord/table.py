@@ -6,9 +6,9 @@ from hashlib import sha256
 
 from heatledger.app.campaign import Campaign
 from heatledger.app.context import Caller, discreetly
+from heatledger.app.files.state_folder import state_folder
 from heatledger.app.posting.bookmark import Position, Taken, holding_bookmark
 from heatledger.app.posting.progress import Progress, identity_of
-from heatledger.app.state_folder import state_folder
 from heatledger.discord import feed, slash, wording
 from heatledger.discord.binding import Binding, Member, load, save
 from heatledger.discord.player import Player

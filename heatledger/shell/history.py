@@ -9,7 +9,7 @@ from pathlib import Path
 
 from prompt_toolkit.history import FileHistory
 
-from heatledger.app.state_folder import state_folder
+from heatledger.app.files.state_folder import state_folder
 
 _KEPT = 2_000
 

@@ -8,11 +8,11 @@ import click
 from heatledger.app.campaign import Campaign
 from heatledger.app.catalog import seat_in
 from heatledger.app.context import Caller, Context
+from heatledger.app.files.paths import at_home
 from heatledger.app.jobs.play import Play
 from heatledger.app.language.help import help_on, help_wanted
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.short_forms import expand, refuse_accidental_comment
-from heatledger.app.paths import at_home
 from heatledger.app.receipt import Receipt
 from heatledger.shell.table_dice import Ask, answer_with_table_dice, with_table_dice
 from heatledger.terminal.failures import explained

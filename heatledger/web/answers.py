@@ -9,10 +9,10 @@ from heatledger.app.queries.recap import Recap
 from heatledger.app.queries.search import Search
 from heatledger.app.receipt import Reply
 from heatledger.app.retcon_preview import PreviewRetcon
-from heatledger.web.access import CONSOLE
 from heatledger.web.board import disputes_of
 from heatledger.web.node_map import picture_of
 from heatledger.web.pages import render
+from heatledger.web.serving.access import CONSOLE
 from heatledger.web.staleness import version_of
 from ledger.games.nodes.commands.maps import ShowMap
 from ledger.kit.odds import Odds

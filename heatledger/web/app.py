@@ -10,11 +10,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Lifespan
 
 from heatledger.app.campaign import Campaign
-from heatledger.web.access import Access, Guard
-from heatledger.web.console import Console
-from heatledger.web.pushing import Pusher
+from heatledger.web.gm.console import Console
 from heatledger.web.screen import screen_routes
-from heatledger.web.seats import Seats
+from heatledger.web.serving.access import Access, Guard
+from heatledger.web.serving.pushing import Pusher
+from heatledger.web.serving.seats import Seats
 from ledger import limits
 
 # JSON may spend six bytes on a character.

@@ -16,10 +16,10 @@ from heatledger.app.campaign import Campaign
 from heatledger.app.context import Caller, Context, discreetly
 from heatledger.web.forms import form_sent
 from heatledger.web.forms.forecast import forecast
+from heatledger.web.gm.sheets import Params
 from heatledger.web.pages import render
-from heatledger.web.pushing import Pusher
 from heatledger.web.sending import Sent
-from heatledger.web.sheets import Params
+from heatledger.web.serving.pushing import Pusher
 from heatledger.web.wording import explained
 from ledger.errors import HeatledgerError, StorageError
 

@@ -16,7 +16,7 @@ from heatledger.app.queries.actions import ListActions, SeatAction
 from heatledger.web.forms.controls import Entered, words_of
 from heatledger.web.forms.forecast import odds_of
 from heatledger.web.forms.seated import is_chosen
-from heatledger.web.pushing import Unfinished
+from heatledger.web.serving.pushing import Unfinished
 from ledger.errors import Withheld
 from ledger.kit.commands import Command, face_options
 from ledger.kit.odds import Odds

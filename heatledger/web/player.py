@@ -23,18 +23,18 @@ from heatledger.app.queries.why import Why
 from heatledger.app.receipt import Reply
 from heatledger.app.seats.calls import waiting
 from heatledger.app.seats.offering import as_players
-from heatledger.web.access import TRY_LATER
-from heatledger.web.allowance import PAGES, Allowance
 from heatledger.web.answers import sheet_of
 from heatledger.web.board import board_of, disputes_of
 from heatledger.web.desk import Desk, Handler
-from heatledger.web.folder import file_stem
 from heatledger.web.forms.forecast import odds_of
+from heatledger.web.gm.sheets import Params
 from heatledger.web.moves import KeptOdds, moves_of
 from heatledger.web.pages import render
-from heatledger.web.pushing import Door, Feed, Pusher
 from heatledger.web.sending import Sent, send
-from heatledger.web.sheets import Params
+from heatledger.web.serving.access import TRY_LATER
+from heatledger.web.serving.allowance import PAGES, Allowance
+from heatledger.web.serving.folder import file_stem
+from heatledger.web.serving.pushing import Door, Feed, Pusher
 from heatledger.web.spotlight import IN_SPOTLIGHT, spotlight_on
 from ledger.errors import Refused
 from ledger.kit.requests import Need, Request

@@ -12,7 +12,7 @@ from starlette.websockets import WebSocket
 from heatledger.app.campaign import Campaign
 from heatledger.web.board import board_of
 from heatledger.web.pages import render
-from heatledger.web.pushing import Pusher
+from heatledger.web.serving.pushing import Pusher
 
 
 def screen_routes(campaign: Campaign, pusher: Pusher) -> list[BaseRoute]:

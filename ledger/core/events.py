@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from datetime import date as Date
 from datetime import datetime
 
-from ledger.kit import calendars
+from ledger.kit.clock import calendars
 from ledger.kit.events import Event, Id
 from ledger.kit.game import EVERY_FIELD, Reading
 from ledger.kit.state import State

@@ -2,9 +2,9 @@
 
 from typing import Any, ClassVar
 
+from ledger.kit.clock.gametime import show_duration, spell_duration
 from ledger.kit.events import Event
 from ledger.kit.game import EVERY_FIELD, InStory
-from ledger.kit.gametime import show_duration, spell_duration
 from ledger.kit.state import State
 from ledger.kit.things import Thing
 from ledger.kit.wording import Wording, sentence

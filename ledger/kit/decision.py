@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger import limits
 from ledger.errors import Refused
-from ledger.kit.calendars import date_at, date_of
+from ledger.kit.clock.calendars import date_at, date_of
 from ledger.kit.common_events import ClockMoved
 from ledger.kit.dice import Dice
 from ledger.kit.events import Event

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 from msgspec import Struct, StructMeta
 
 from ledger.errors import Refused
-from ledger.kit.calendars import Calendar, Start, show_clock
+from ledger.kit.clock.calendars import Calendar, Start, show_clock
 
 if TYPE_CHECKING:
     from ledger.kit.decision import Decision

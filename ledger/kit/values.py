@@ -7,8 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from ledger import limits
-from ledger.kit.dice import FateFace
-from ledger.kit.gametime import (
+from ledger.kit.clock.gametime import (
     DAY,
     parse_duration,
     parse_moment,
@@ -16,6 +15,7 @@ from ledger.kit.gametime import (
     show_duration,
     show_moment,
 )
+from ledger.kit.dice import FateFace
 from ledger.kit.params import FaceCodec, Faces, Spelling
 
 # Control codes would reach terminals; surrogates are bytes that were not text.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ledger.kit.gametime import HOUR
+from ledger.kit.clock.gametime import HOUR
 from projections.values import LogEntry, LogEvent
 
 _BREAK = HOUR

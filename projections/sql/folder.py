@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import json
 from platformdirs import user_cache_path
 
-from ledger.kit.gametime import DAY
+from ledger.kit.clock.gametime import DAY
 from projections.view import LogVersion, View
 
 _LOCK_SECONDS = 60

@@ -11,8 +11,8 @@ from jsonschema import Draft202012Validator
 
 from exports.jsonl import schema
 from heatledger import BadUsage, Refused, StorageError
-from heatledger.app import archive
-from heatledger.app.archive import import_archive
+from heatledger.app.files import archive
+from heatledger.app.files.archive import import_archive
 from heatledger.app.jobs.export import Export
 from ledger.entries.rows import GENESIS, chain, digest_of
 from ledger.entries.seal import seal_of

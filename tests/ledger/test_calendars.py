@@ -12,8 +12,8 @@ from heatledger.app.receipt import to_json
 from heatledger.web.forms import form_for
 from ledger.errors import FailedCheck
 from ledger.games.packs.format.checking import check
-from ledger.kit.calendars import GREGORIAN, Calendar, Date, Month, show_clock
-from ledger.kit.gametime import DAY
+from ledger.kit.clock.calendars import GREGORIAN, Calendar, Date, Month, show_clock
+from ledger.kit.clock.gametime import DAY
 from ledger.syntax.words import quote
 from tests.support.repository import examples
 from tests.support.table import Table, fresh_table

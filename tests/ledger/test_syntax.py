@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from heatledger import BadUsage, HeatledgerError
 from ledger import limits
-from ledger.kit.gametime import parse_duration, show_duration
+from ledger.kit.clock.gametime import parse_duration, show_duration
 from ledger.kit.params import params_of
 from ledger.syntax import words as words_module
 from ledger.syntax.render import render

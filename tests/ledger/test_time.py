@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledger.kit.gametime import parse_moment, show_moment
+from ledger.kit.clock.gametime import parse_moment, show_moment
 from tests.support.repository import examples
 
 pytestmark = pytest.mark.usefixtures("verified")

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from heatledger import BadUsage, Campaign, Refused
-from heatledger.app.playfile import play
+from heatledger.app.files.playfile import play
 
 
 class Table:

@@ -4,7 +4,7 @@ from typing import Annotated
 from pydantic import Field
 
 from heatledger.app.context import Context
-from heatledger.app.state_folder import state_folder
+from heatledger.app.files.state_folder import state_folder
 from ledger.entries.seal import seal_of
 from ledger.kit.params import Arg, Opt
 from ledger.kit.queries import Query

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 from heatledger.app.catalog import catalog_of
 from heatledger.app.context import Caller, Context
-from heatledger.app.playfile import play, read_play_file
+from heatledger.app.files.playfile import play, read_play_file
 from heatledger.app.receipt import Receipt, Reply
 from ledger.errors import BadUsage
 from ledger.kit.params import Arg, Opt

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from heatledger.app.context import Context
-from heatledger.app.state_folder import state_folder
+from heatledger.app.files.state_folder import state_folder
 from ledger.bulk import without_gc
 from ledger.entries.rows import decode
 from ledger.errors import BadUsage, HeatledgerError, Refused

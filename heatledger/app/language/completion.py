@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from heatledger.app.catalog import catalog_of
 from heatledger.app.context import Caller
+from heatledger.app.files.paths import takes_a_path
 from heatledger.app.language.help import verbs_for
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.offers import Suggestion, borrowed_options, offers
 from heatledger.app.language.readings import readings
 from heatledger.app.language.short_forms import holds_a_command, models_meant
 from heatledger.app.language.sorting import sort_words
-from heatledger.app.paths import takes_a_path
 from heatledger.app.seats.offering import as_players, params_offered
 from ledger.built_in import BUILT_IN
 from ledger.errors import HeatledgerError

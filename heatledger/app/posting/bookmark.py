@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from heatledger.app.state_folder import state_folder
+from heatledger.app.files.state_folder import state_folder
 from ledger.entries.rows import GENESIS
 from ledger.errors import Refused, StorageError
 

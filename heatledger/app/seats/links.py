@@ -9,7 +9,7 @@ from pathlib import Path
 from secrets import token_bytes
 
 from heatledger.app.campaign import Campaign
-from heatledger.app.state_folder import state_folder
+from heatledger.app.files.state_folder import state_folder
 from ledger.drafts import drafts_in
 from ledger.errors import StorageError
 from ledger.kit.things import Seat

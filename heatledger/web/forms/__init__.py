@@ -4,11 +4,11 @@ from heatledger.app.catalog import catalog_of
 from heatledger.app.context import Context
 from heatledger.app.seats.calls import waiting
 from heatledger.app.seats.offering import params_offered
-from heatledger.web.access import CONSOLE
 from heatledger.web.forms.borrowed import form_of
 from heatledger.web.forms.controls import Entered
 from heatledger.web.forms.plain import Form
 from heatledger.web.forms.seated import AnswerForm, PlayerForm
+from heatledger.web.serving.access import CONSOLE
 from ledger.history.timeline import Timeline
 from ledger.kit.rights import not_allowed
 from ledger.seats.calls import no_such_call

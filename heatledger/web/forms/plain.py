@@ -7,9 +7,9 @@ from functools import cached_property
 from inspect import getdoc
 from typing import Any
 
+from heatledger.app.files.paths import takes_a_path
 from heatledger.app.language.offers import offers
 from heatledger.app.language.possible import Guesser
-from heatledger.app.paths import takes_a_path
 from heatledger.web.forms.controls import (
     Control,
     Entered,

@@ -9,12 +9,12 @@ from ledger.core.commands.secrets import hide_what_is_new
 from ledger.core.commands.sessions import Begin
 from ledger.core.commands.things import ThingName
 from ledger.errors import BadUsage
+from ledger.kit.clock.later import read_start
 from ledger.kit.commands import Command, Create, FiresTriggers
 from ledger.kit.common_events import Edited
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.game import Game
-from ledger.kit.later import read_start
 from ledger.kit.params import Arg, params_of
 from ledger.kit.registry import Registry
 from ledger.kit.state import State

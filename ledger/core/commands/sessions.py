@@ -8,10 +8,10 @@ from pydantic import AfterValidator
 
 from ledger.core import events
 from ledger.errors import BadUsage, Refused
+from ledger.kit.clock.later import TimeOrDate, seconds_in, seconds_until
 from ledger.kit.commands import Command, FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
-from ledger.kit.later import TimeOrDate, seconds_in, seconds_until
 from ledger.kit.params import Arg, Opt
 from ledger.kit.rights import Rights
 from ledger.kit.values import CalendarDuration, Day, Moment, Name, Text

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ledger.kit.gametime import DAY, MINUTE
+from ledger.kit.clock.gametime import DAY, MINUTE
 from ledger.kit.wording import count
 from ledger.limits import within
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ledger.games.chrome import rules
 from ledger.games.chrome.things import Hacker, System
+from ledger.kit.clock.gametime import show_duration
 from ledger.kit.game import Row, Tone
-from ledger.kit.gametime import show_duration
 from ledger.kit.state import State
 from ledger.kit.wording import Wording, count, listing
 

@@ -2,10 +2,10 @@ from collections.abc import Iterable
 
 from ledger.games.chrome import rules
 from ledger.games.chrome.rules import Countermeasure, Deck, Effect, Link, Program, SystemType
-from ledger.kit.calendars import time_of_day
+from ledger.kit.clock.calendars import time_of_day
+from ledger.kit.clock.gametime import DAY
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
-from ledger.kit.gametime import DAY
 from ledger.kit.state import State
 from ledger.kit.things import Knows, Thing
 from ledger.kit.wording import fold

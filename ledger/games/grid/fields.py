@@ -5,8 +5,8 @@ from typing import get_args
 
 from ledger.games.grid import adjustments, rules
 from ledger.games.grid.things import Device, Link, Runner, Script
+from ledger.kit.clock.gametime import show_duration, spell_duration
 from ledger.kit.game import Field, Kind, Row, Tone
-from ledger.kit.gametime import show_duration, spell_duration
 from ledger.kit.state import State
 from ledger.kit.wording import Wording, listing
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ledger.core.events import CalendarSet
 from ledger.games.packs.playing.rulebook import rulebook
 from ledger.games.packs.things import Pack
-from ledger.kit.calendars import Calendar, Date, Month, plain
+from ledger.kit.clock.calendars import Calendar, Date, Month, plain
 from ledger.kit.events import Event
 from ledger.kit.state import State
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from ledger.errors import BadUsage, Refused
 from ledger.games.timers.events import RoundEnded, TimerPlaced, TimerSet
 from ledger.games.timers.things import Timer
+from ledger.kit.clock.later import TimeOrDate, seconds_in, seconds_until
 from ledger.kit.commands import Create, FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
-from ledger.kit.later import TimeOrDate, seconds_in, seconds_until
 from ledger.kit.params import Opt
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ledger import limits
 from ledger.games.timers.events import TimerSet, show_end
 from ledger.games.timers.things import Timer
+from ledger.kit.clock.gametime import show_duration
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.game import Field, Kind, Row
-from ledger.kit.gametime import show_duration
 from ledger.kit.state import State
 from ledger.kit.wording import count
 

@@ -10,10 +10,10 @@ from ledger.errors import Refused
 from ledger.games.trackers.events import Cause
 from ledger.games.trackers.fields import show_bounds
 from ledger.games.trackers.things import Tracker
+from ledger.kit.clock.gametime import DAY
 from ledger.kit.commands import Command, Create
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
-from ledger.kit.gametime import DAY
 from ledger.kit.params import Arg, Opt, Spelling
 from ledger.kit.rights import Rights
 from ledger.kit.state import State

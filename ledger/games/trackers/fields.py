@@ -6,10 +6,10 @@ from ledger import limits
 from ledger.errors import Refused
 from ledger.games.trackers.events import NO_STATE
 from ledger.games.trackers.things import Tracker
+from ledger.kit.clock.gametime import show_duration
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
 from ledger.kit.game import Field, Kind, Row
-from ledger.kit.gametime import show_duration
 from ledger.kit.state import State
 from ledger.kit.wording import Wording, listing
 from ledger.limits import within

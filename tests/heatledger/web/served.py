@@ -14,12 +14,12 @@ import httpx
 from websockets.sync.client import connect
 
 from heatledger import Campaign
-from heatledger.web.access import LOOPBACK, Access
 from heatledger.web.app import create_app
-from heatledger.web.folder import Folder
-from heatledger.web.hosting import Host
-from heatledger.web.links import Links
-from heatledger.web.server import server_for
+from heatledger.web.serving.access import LOOPBACK, Access
+from heatledger.web.serving.folder import Folder
+from heatledger.web.serving.hosting import Host
+from heatledger.web.serving.links import Links
+from heatledger.web.serving.server import server_for
 from ledger.built_in import BUILT_IN
 
 

@@ -12,11 +12,11 @@ from starlette.routing import Route
 from websockets import ConnectionClosed
 
 from heatledger import BadUsage, Refused, StorageError, web
-from heatledger.app.state_folder import state_folder
-from heatledger.web.console import Console
-from heatledger.web.links import Links
-from heatledger.web.pushing import Pusher
-from heatledger.web.server import address_to_share
+from heatledger.app.files.state_folder import state_folder
+from heatledger.web.gm.console import Console
+from heatledger.web.serving.links import Links
+from heatledger.web.serving.pushing import Pusher
+from heatledger.web.serving.server import address_to_share
 from tests.heatledger.web.served import Served, serve
 
 

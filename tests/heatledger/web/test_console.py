@@ -11,9 +11,9 @@ import pytest
 from exports import format_called, format_names
 from heatledger import Campaign, Refused
 from heatledger.app.context import Context
-from heatledger.web.access import CONSOLE
 from heatledger.web.board import CARDS
 from heatledger.web.sending import Sent, send
+from heatledger.web.serving.access import CONSOLE
 
 INTRUDE = "grid intrude Nyx Turret --aggression 5 --roll 34 --die 11 --firewall 4"
 

@@ -5,13 +5,13 @@ from html import unescape
 
 import pytest
 
+from heatledger.app.files.playfile import play
 from heatledger.app.language.possible import Guesser
-from heatledger.app.playfile import play
-from heatledger.web.access import CONSOLE
 from heatledger.web.forms import form_for
 from heatledger.web.forms.borrowed import corrections_of
 from heatledger.web.forms.boxes import boxes_of
 from heatledger.web.forms.controls import entered_for
+from heatledger.web.serving.access import CONSOLE
 from heatledger.web.wording import in_page_terms
 from ledger.core.commands.sessions import Begin
 from ledger.history.timeline import Timeline

@@ -11,7 +11,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from heatledger.web.access import LOOPBACK
+from heatledger.web.serving.access import LOOPBACK
 
 ACTIONS = 500
 CUT_EVERY = 23

@@ -11,8 +11,8 @@ import pytest
 from websockets.sync.client import connect
 
 from heatledger import BadUsage
-from heatledger.web.access import LOOPBACK
-from heatledger.web.server import origin_of
+from heatledger.web.serving.access import LOOPBACK
+from heatledger.web.serving.server import origin_of
 from tests.heatledger.web.conftest import program
 from tests.heatledger.web.served import Served
 from tests.support.repository import examples

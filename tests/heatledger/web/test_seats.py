@@ -8,7 +8,7 @@ from html import unescape
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from heatledger.web.allowance import LARGEST_REQUEST, PAGES, Allowance
+from heatledger.web.serving.allowance import LARGEST_REQUEST, PAGES, Allowance
 
 INTRUDE = {"runner": ["Nyx"], "device": ["Turret"], "aggression": ["2"]}
 
@@ -153,7 +153,7 @@ def test_one_seat_is_limited_and_the_others_are_not(ana, served, campaign, monke
             pages.enter_context(served.live(ana.base_url.path)).recv(30)
         with pytest.raises(InvalidStatus):
             pages.enter_context(served.live(ana.base_url.path))
-    monkeypatch.setattr("heatledger.web.allowance._LEAST_COST", 1)
+    monkeypatch.setattr("heatledger.web.serving.allowance._LEAST_COST", 1)
     assert 429 in (ana.get("recap").status_code for _ in range(50))
     campaign.run("seat add Bo")
     assert served.seat(campaign, "Bo").get("").status_code == 200

@@ -25,9 +25,9 @@ from ledger.games.packs.format.reading import read
 from ledger.games.packs.format.rows import row_of
 from ledger.games.packs.playing.giving import spelt
 from ledger.games.packs.steps.functions import FUNCTIONS, notation_of
-from ledger.kit.calendars import plain
+from ledger.kit.clock.calendars import plain
+from ledger.kit.clock.gametime import parse_duration
 from ledger.kit.commands import ENVELOPE
-from ledger.kit.gametime import parse_duration
 from ledger.kit.values import printable
 from ledger.limits import within
 

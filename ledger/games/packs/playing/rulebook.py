@@ -17,8 +17,8 @@ from ledger.games.packs.format.rows import TableRow, row_of
 from ledger.games.packs.steps.code import Code
 from ledger.games.packs.steps.syntax import as_f_string
 from ledger.games.packs.things import PackThing, thing_of
+from ledger.kit.clock.gametime import parse_duration
 from ledger.kit.game import Game, Kind, Link, Reading
-from ledger.kit.gametime import parse_duration
 from ledger.kit.requests import Request
 from ledger.limits import within
 

@@ -6,10 +6,10 @@ from ledger.errors import Refused
 from ledger.games.slice.commands.setup import HostName, SlicerName
 from ledger.games.slice.events import harm, runs
 from ledger.games.slice.things import Host, Slicer
+from ledger.kit.clock.gametime import HOUR
 from ledger.kit.commands import Command, FiresTriggers
 from ledger.kit.decision import Decision
 from ledger.kit.events import Event
-from ledger.kit.gametime import HOUR
 from ledger.kit.rights import Rights
 
 

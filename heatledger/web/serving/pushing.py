@@ -14,8 +14,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from heatledger.app.campaign import Campaign
-from heatledger.web.access import turn_away
-from heatledger.web.links import Links
+from heatledger.web.serving.access import turn_away
+from heatledger.web.serving.links import Links
 from heatledger.web.staleness import version_of
 from ledger.errors import HeatledgerError, StorageError
 

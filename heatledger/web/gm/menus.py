@@ -3,9 +3,9 @@
 from heatledger.app.catalog import catalog_of
 from heatledger.app.queries.expect import Expect
 from heatledger.app.queries.refuse import Refuse
-from heatledger.web.access import CONSOLE
 from heatledger.web.forms.borrowed import can_be_inserted
 from heatledger.web.pages import render
+from heatledger.web.serving.access import CONSOLE
 from ledger.core.commands.games import SetGames
 from ledger.core.commands.sessions import Begin
 from ledger.kit.commands import Command, Create

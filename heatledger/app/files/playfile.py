@@ -10,8 +10,8 @@ from heatledger.app.campaign import Campaign
 from heatledger.app.catalog import Catalog, catalog_of, seat_in
 from heatledger.app.context import Caller
 from heatledger.app.execute import execute
+from heatledger.app.files.text_files import read_text
 from heatledger.app.receipt import Receipt, Reply
-from heatledger.app.text_files import read_text
 from ledger import limits
 from ledger.bulk import without_gc
 from ledger.errors import HeatledgerError, located

@@ -13,11 +13,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from heatledger.app.campaign import Campaign
 from heatledger.app.context import Caller
 from heatledger.app.seats.links import SeatLinks
-from heatledger.web.access import CONSOLE, NOT_PUBLIC, NOT_VALID, Access, refuse
-from heatledger.web.allowance import LARGEST_REQUEST, Allowance
-from heatledger.web.console import Console
+from heatledger.web.gm.console import Console
 from heatledger.web.player import PlayerPage
-from heatledger.web.pushing import Pusher
+from heatledger.web.serving.access import CONSOLE, NOT_PUBLIC, NOT_VALID, Access, refuse
+from heatledger.web.serving.allowance import LARGEST_REQUEST, Allowance
+from heatledger.web.serving.pushing import Pusher
 from ledger.errors import HeatledgerError
 from ledger.kit.things import Seat
 

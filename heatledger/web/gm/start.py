@@ -11,12 +11,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from heatledger.app.archive import import_archive
 from heatledger.app.campaign import Campaign
+from heatledger.app.files.archive import import_archive
 from heatledger.app.new_campaigns import create, create_demo, games_on_offer
-from heatledger.web.folder import Folder
+from heatledger.web.gm.upkeep import recovery
 from heatledger.web.pages import render
-from heatledger.web.upkeep import recovery
+from heatledger.web.serving.folder import Folder
 from heatledger.web.wording import explained
 from ledger.errors import HeatledgerError, StorageError
 

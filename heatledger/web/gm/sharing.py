@@ -5,8 +5,8 @@ import segno
 from heatledger.app.campaign import Campaign
 from heatledger.app.jobs.seat import ListSeats
 from heatledger.app.seats.links import SeatLinks
-from heatledger.web.access import Access
 from heatledger.web.pages import render
+from heatledger.web.serving.access import Access
 
 
 def _code(link: str, title: str) -> str:

@@ -9,7 +9,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from ledger.errors import did_you_mean
-from ledger.kit.gametime import DAY, HOUR, MINUTE, parse_moment, show_moment
+from ledger.kit.clock.gametime import DAY, HOUR, MINUTE, parse_moment, show_moment
 
 _TIME = r"(?: (?:at )?(\d\d?(?::\d\d){1,2}|\d\d?(?::\d\d){0,2} ?[ap]m))?"
 

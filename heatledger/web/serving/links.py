@@ -10,7 +10,7 @@ from secrets import token_bytes
 from typing import Self
 
 from heatledger.app.campaign import Campaign
-from heatledger.app.state_folder import state_folder
+from heatledger.app.files.state_folder import state_folder
 from ledger.drafts import drafts_in
 from ledger.errors import StorageError
 

@@ -7,8 +7,8 @@ from pydantic import AfterValidator, StringConstraints
 
 from ledger import limits
 from ledger.errors import BadUsage, Refused
-from ledger.kit.calendars import GREGORIAN, Calendar, Date, Start, date_at, time_of_day
-from ledger.kit.gametime import DAY, HOUR, MINUTE, parse_period
+from ledger.kit.clock.calendars import GREGORIAN, Calendar, Date, Start, date_at, time_of_day
+from ledger.kit.clock.gametime import DAY, HOUR, MINUTE, parse_period
 from ledger.kit.things import CampaignState
 from ledger.kit.values import printable
 

@@ -5,7 +5,7 @@ from starlette.responses import HTMLResponse, Response
 from heatledger.app.campaign import Campaign
 from heatledger.app.context import Caller
 from heatledger.app.spreadsheets.playing import play_sheet
-from heatledger.web.menus import offered
+from heatledger.web.gm.menus import offered
 from heatledger.web.pages import render
 from heatledger.web.sending import VERSION, Sent
 from heatledger.web.staleness import version_of

@@ -13,8 +13,8 @@ from exports import format_called
 from heatledger.app.campaign import Campaign
 from heatledger.app.execute import execute
 from heatledger.app.jobs.export import Export
-from heatledger.web.folder import file_stem
-from heatledger.web.upkeep import UPKEEP, copy_to
+from heatledger.web.gm.upkeep import UPKEEP, copy_to
+from heatledger.web.serving.folder import file_stem
 from ledger.errors import Refused
 
 

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 from heatledger.app.context import Caller
-from heatledger.web.links import GM, PLAYERS, START, Links
+from heatledger.web.serving.links import GM, PLAYERS, START, Links
 from ledger.kit.requests import Need
 
 LOOPBACK = "127.0.0.1"

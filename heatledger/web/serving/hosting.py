@@ -14,11 +14,11 @@ from starlette.routing import Mount
 from starlette.types import Receive, Scope, Send
 
 from heatledger.app.campaign import Campaign
-from heatledger.web.access import NOT_VALID, Access, refuse
 from heatledger.web.app import create_app, guarded
-from heatledger.web.folder import Folder
-from heatledger.web.links import START, Links
-from heatledger.web.start import StartPage
+from heatledger.web.gm.start import StartPage
+from heatledger.web.serving.access import NOT_VALID, Access, refuse
+from heatledger.web.serving.folder import Folder
+from heatledger.web.serving.links import START, Links
 from ledger.errors import HeatledgerError
 from ledger.storage.store import Replaced
 

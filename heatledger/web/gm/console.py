@@ -24,20 +24,20 @@ from heatledger.app.language.memory import Memory
 from heatledger.app.language.possible import Guesser
 from heatledger.app.seats.calls import waiting
 from heatledger.app.seats.links import SeatLinks
-from heatledger.web.access import CONSOLE, Access
 from heatledger.web.board import board_of
 from heatledger.web.desk import Desk
-from heatledger.web.downloads import download, download_copy
-from heatledger.web.links import GM
-from heatledger.web.menus import all_commands, things_to_add
+from heatledger.web.gm.downloads import download, download_copy
+from heatledger.web.gm.menus import all_commands, things_to_add
+from heatledger.web.gm.sharing import seat_sheet, seats_sheet, share_sheet
+from heatledger.web.gm.sheets import SHEETS, Params
+from heatledger.web.gm.spreadsheets import add_rows, spreadsheet_form
+from heatledger.web.gm.upkeep import back_up, backups, recovery
 from heatledger.web.pages import render
-from heatledger.web.pushing import Door, Feed, Pusher
 from heatledger.web.sending import HELD_BACK, VERSION, Sent, send
-from heatledger.web.sharing import seat_sheet, seats_sheet, share_sheet
-from heatledger.web.sheets import SHEETS, Params
-from heatledger.web.spreadsheets import add_rows, spreadsheet_form
+from heatledger.web.serving.access import CONSOLE, Access
+from heatledger.web.serving.links import GM
+from heatledger.web.serving.pushing import Door, Feed, Pusher
 from heatledger.web.staleness import version_of
-from heatledger.web.upkeep import back_up, backups, recovery
 from heatledger.web.wording import explained, for_the_bar, may_be_recovered
 from ledger.errors import BadUsage, HeatledgerError, StorageError
 from ledger.kit.things import Thing

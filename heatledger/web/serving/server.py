@@ -16,11 +16,11 @@ from starlette.types import ASGIApp
 
 from heatledger.app.campaign import Campaign, campaigns_here
 from heatledger.app.cli_commands import Serve
-from heatledger.web.access import LOOPBACK, Access
 from heatledger.web.app import create_app
-from heatledger.web.folder import Folder
-from heatledger.web.hosting import Host
-from heatledger.web.links import Links
+from heatledger.web.serving.access import LOOPBACK, Access
+from heatledger.web.serving.folder import Folder
+from heatledger.web.serving.hosting import Host
+from heatledger.web.serving.links import Links
 from heatledger.web.wording import may_be_recovered
 from ledger.errors import BadUsage, Refused, StorageError
 

@@ -1,0 +1,1 @@
+"""The files that users name: reading them, and where ours are kept."""

@@ -1,0 +1,1 @@
+"""Listening, letting people in, and pushing to their pages."""

@@ -1,0 +1,1 @@
+"""Game time: durations, calendars and dates."""
