@@ -12,6 +12,8 @@ from tests.support import moves
 CASTS = [str(number) for number in range(14)]
 SESSION_LENGTH = 120
 UNDO_SHARE = 0.005
+IDLE = [f"retire Owls{cast}" for cast in CASTS]
+"""Before a wait of years, in which these would roll more dice than one command may."""
 
 
 def generate(path: Path, events: int, games=tuple(moves.GAMES)) -> list[str]:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.generate import generate
+from benchmarks.generate import IDLE, generate
 from benchmarks.latency import PROBE, WRITE, console, shell
 from benchmarks.timing import HEATLEDGER, run, side_by_side
 from heatledger import Campaign
@@ -18,11 +18,11 @@ from tests.support import moves
 ROUNDS = 5
 SHAPES = {
     "Plain": [],
-    "3,000 things": moves.setup([f"x{number}" for number in range(130)]),
+    "3,000 things": moves.setup([f"x{number}" for number in range(80)]),
     "2,000 undos": ["undo"] * 2_000,
     "1,000 rerolls": ["roll d6", "reroll"] * 1_000,
     "Early retcon": ['retcon 20 --insert-before "wait 1s" --reason late --apply'],
-    "Ten idle years": ["wait 3650d"],
+    "Ten idle years": [*IDLE, "wait 3650d"],
     "500 long notes": ["note " + "and so on " * 9_000] * 500,
 }
 LINES = {

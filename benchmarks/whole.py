@@ -7,9 +7,10 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.generate import generate
+from benchmarks.generate import IDLE, generate
 from benchmarks.timing import HEATLEDGER, measured
 from exports import format_names
+from heatledger import Campaign
 
 OTHERS = {
     "`import`": "import out.jsonl imported.campaign",
@@ -34,6 +35,8 @@ def main(sizes):
         with TemporaryDirectory() as folder:
             os.environ["HEATLEDGER_CACHE"] = os.environ["HEATLEDGER_STATE"] = folder
             generate(Path(folder, "a.campaign"), size)
+            with Campaign.open(Path(folder, "a.campaign")) as campaign:
+                campaign.batch(IDLE)
             program = HEATLEDGER, "-c", "a.campaign"
             columns.append(
                 [measured(*program, *shlex.split(x), cwd=folder) for x in lines.values()]

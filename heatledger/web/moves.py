@@ -61,6 +61,9 @@ class KeptOdds:
     def of(self, words: list[str], context: Context, known: "Known") -> Odds | None:
         state, key = known.state(), tuple(words)
         named = [thing.id for thing in map(state.named, words) if thing]
+        game = state.registry.verbs.get(words[0])
+        if game and game in state.registry.brought:  # its rules may read any thing of the game
+            named += [thing.id for kind in game.things for thing in state.all(kind)]
         basis: object = object()  # equal to none, if who takes part is hidden
         with suppress(Withheld), known.asking():
             things = [state.things[id] for id in sorted(state.with_participants(named)) if id]

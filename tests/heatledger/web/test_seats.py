@@ -8,7 +8,10 @@ from html import unescape
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from heatledger.app.context import Caller, Context
+from heatledger.web.moves import KeptOdds
 from heatledger.web.serving.allowance import LARGEST_REQUEST, PAGES, Allowance
+from tests.support.packs import CAPER, add
 
 INTRUDE = {"runner": ["Nyx"], "device": ["Turret"], "aggression": ["2"]}
 
@@ -174,3 +177,23 @@ def test_an_allowance_refills_and_a_heavy_request_costs_more(monkeypatch):
         with allowance.charged():
             pass
     assert admitted() in (50, 51, 52)
+
+
+def test_kept_odds_follow_what_a_packs_action_reads_through_a_link(table, campaign):
+    add(campaign, CAPER)
+    table.play("""
+        caper gang Magpies --public
+        caper thief Wren --gang Magpies
+        seat add Bo --plays Wren
+    """)
+    kept, caller = KeptOdds(), Caller("page", seat=campaign.history.state.seat("Bo").id)
+
+    def labels():
+        with campaign.reading():
+            context = Context.of(campaign, caller)
+            odds = kept.of(["caper", "attempt", "Wren", "sneak"], context, context.known())
+        return [row.label for row in odds.rows]
+
+    assert "Magpies: notoriety +1" not in labels()
+    table.play("adjust Magpies heat 5 --reason uproar")
+    assert "Magpies: notoriety +1" in labels()

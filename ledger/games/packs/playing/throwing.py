@@ -43,7 +43,8 @@ class PlacedDice:
 
     def _begin(self, frame: Frame, has_fate: bool, many: int) -> None:
         if len(self._dice.rolled) + many > limits.DICE:
-            raise Mistake(f"One command would roll more than {limits.DICE:,} dice.")
+            way_out = " Wait in shorter steps." if frame.run.at is not None else ""
+            raise Mistake(f"One command would roll more than {limits.DICE:,} dice.{way_out}")
         if self._decision.by_player and not frame.is_action and self._dice.left(OPTION):
             raise not_allowed("A trigger's dice are not a player's.", "Give fewer faces.", OPTION)
         place, turns = f"{frame.place}:{frame.call}", self._dice.turns
