@@ -9,6 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from heatledger.app.context import Caller, Context
+from heatledger.web.forms.forecast import odds_of
 from heatledger.web.moves import KeptOdds
 from heatledger.web.serving.allowance import LARGEST_REQUEST, PAGES, Allowance
 from tests.support.packs import CAPER, add
@@ -197,3 +198,19 @@ def test_kept_odds_follow_what_a_packs_action_reads_through_a_link(table, campai
     assert "Magpies: notoriety +1" not in labels()
     table.play("adjust Magpies heat 5 --reason uproar")
     assert "Magpies: notoriety +1" in labels()
+
+
+@pytest.mark.parametrize("informer", ["no", "yes"])
+def test_a_hidden_field_that_an_action_never_reads_leaves_a_seat_its_odds(
+    table, campaign, informer
+):
+    add(campaign, CAPER)
+    table.play(f"""
+        caper gang Magpies --informer {informer} --public
+        caper thief Wren --gang Magpies
+        seat add Bo --plays Wren
+    """)
+    caller = Caller("page", seat=campaign.history.state.seat("Bo").id)
+    with campaign.reading():
+        odds = odds_of(["caper", "attempt", "Wren", "sneak"], Context.of(campaign, caller))
+    assert [row.label for row in odds.rows][:2] == ["Close", "Caught"]

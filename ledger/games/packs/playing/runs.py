@@ -137,6 +137,8 @@ class Run:
         reader.changed, reader.names = self.changed, {"self": thing}
         for trigger, condition in rules.conditional:
             holds, latch = reader.perform(condition), trigger.latch
+            if not holds and not hasattr(thing, "latched"):
+                continue  # a seat's view lacks the latches, and this one cannot fire either way
             if not (latch and self._latched.get((thing.id, latch), latch in thing.latched)):
                 first = first or (trigger if holds else None)
             elif not holds:
