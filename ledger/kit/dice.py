@@ -17,6 +17,10 @@ class FateFace(int):
     __slots__ = ()
 
 
+def has_place(die_name: str) -> bool:
+    return " " in die_name
+
+
 class Die(NamedTuple):
     name: str  # the option that takes its face; for a *placed* die, then its place in the rules
     sides: int
@@ -31,7 +35,7 @@ class Die(NamedTuple):
     @property
     def is_placed(self) -> bool:
         """Many rolls share its option, so a correction hands it only to the same place."""
-        return " " in self.name
+        return has_place(self.name)
 
     @property
     def typed(self) -> int:

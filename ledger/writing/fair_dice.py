@@ -9,7 +9,7 @@ from secrets import randbelow
 
 from ledger.core.events import SeedCommitted, SeedRevealed
 from ledger.kit.decision import Decision
-from ledger.kit.dice import Die
+from ledger.kit.dice import Die, has_place
 from ledger.kit.events import Event
 from ledger.kit.state import State
 
@@ -48,7 +48,7 @@ class LedgerDice:
         position = self.decision.state.position
         provable = self.provable
         if provable is None:
-            provable = _is_traced_open(self.decision) if " " in name else self._is_open
+            provable = _is_traced_open(self.decision) if has_place(name) else self._is_open
         if not (provable and position.seed):
             return unprovable_die(name, sides, without)
         while True:

@@ -108,10 +108,14 @@ def _given_away(timeline: Timeline, entries: Iterable[Entry]) -> Iterator[str]:
         )
 
 
+def _numbered_rows(timeline: Timeline, first: int) -> Iterator[tuple[int, bytes]]:
+    return enumerate((row for page in timeline.history.rows(first) for row in page), first)
+
+
 def _rolls_involving(timeline: Timeline, thing: int) -> list[Entry]:
     """The latest few that made provable draws."""
     first = max(timeline.last - SEARCHED, thing)
-    rows = enumerate((row for page in timeline.history.rows(first) for row in page), first)
+    rows = _numbered_rows(timeline, first)
     latest_first = ((n, row) for n, row in reversed(list(rows)) if b'"draws":' in row)
     entries = (decode([row], number, timeline.registry)[0] for number, row in latest_first)
     return list(islice((entry for entry in entries if thing in entry.about), _LISTED))[::-1]
@@ -147,7 +151,7 @@ def _exposed(timeline: Timeline, correction: Entry) -> Iterator[str]:
 def _texts_naming(timeline: Timeline, thing: Thing) -> Iterator[str]:
     first = max(timeline.last - SEARCHED, 1)
     word = max(re.findall(r"\w+", fold(thing.name)), key=len, default="")
-    rows = enumerate((row for page in timeline.history.rows(first) for row in page), first)
+    rows = _numbered_rows(timeline, first)
     entries = (
         decode([row], number, timeline.registry)[0]
         for number, row in rows

@@ -112,6 +112,11 @@ class _SettledForm(Form):
     def _subject(self) -> str:
         return self.entered[params_of(self.model)[0].field][0].strip()
 
+    @cached_property
+    def _step(self) -> Step:
+        """Where the subject is an entry."""
+        return standing_step(self.timeline, self._subject)
+
     @property
     def title(self) -> str:
         return f"{super().title} {self._subject}"
@@ -202,10 +207,6 @@ class _EditForm(_OptionsForm):
 
 class _RerollForm(_OptionsForm):
     @cached_property
-    def _step(self) -> Step:
-        return standing_step(self.timeline, self._subject)
-
-    @cached_property
     def _first_try(self) -> Command:
         return command_of(self._step, self.timeline.registry).with_faces({})
 
@@ -230,10 +231,6 @@ class _RetconForm(_SettledForm):
     """The entry's own form, or with `insert` that of a new command, or with `drop` none."""
 
     empty_boxes = "A die that you leave empty keeps its face, or if it is new the ledger rolls it."
-
-    @cached_property
-    def _step(self) -> Step:
-        return standing_step(self.timeline, self._subject)
 
     @cached_property
     def _way(self) -> Entered:
