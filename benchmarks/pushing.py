@@ -27,7 +27,7 @@ def rows(folder: Path, _):
             campaign.run(f"{line} --public")
         for n in range(SEATS):
             campaign.run(f"{PROBE[0].replace('Probe', f'Runner{n}')} --public")
-            campaign.run(f"seat add Player{n} --plays Runner{n}")
+            campaign.run(f"seat edit Player{n} --plays Runner{n}")
         words = [HEATLEDGER, "-c", path, "serve", "--port", "0", "--json"]
         with subprocess.Popen(words, stdout=subprocess.PIPE) as server:
             try:
