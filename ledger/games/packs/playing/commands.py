@@ -82,8 +82,7 @@ class Act(Deed):
 class RollOnTable(Deed):
     def perform(self, run: Run) -> None:
         key = next(key for key in self.book.definition.tables if dashed(key) == vars(self)["name"])
-        path = f"tables.{key}.roll"
-        run.frame(self.book, key, {}).perform(self.book.code(path, f"table({key!r})"))
+        run.frame(self.book, key, {}).perform(self.book.roll_on(key))
 
 
 class AddThing(Create, FiresTriggers):

@@ -15,6 +15,7 @@ from ledger.games.packs.format.definition import FieldDefinition, KindDefinition
 from ledger.games.packs.format.mistakes import Mistake
 from ledger.games.packs.format.rows import TableRow, row_of
 from ledger.games.packs.steps.code import Code
+from ledger.games.packs.steps.flows import Flows
 from ledger.games.packs.steps.syntax import as_f_string
 from ledger.games.packs.things import PackThing, thing_of
 from ledger.kit.clock.gametime import parse_duration
@@ -107,6 +108,8 @@ class Rulebook:
             for key, given in self.definition.kinds.items()
         }
         self._actions: dict[str, tuple[Code | None, Code]] = {}
+        self._flows: dict[Code, Flows] = {}
+        self._tables: dict[str, Code] = {}
         self._rows: dict[str, list[TableRow]] = {}
 
     @cached_property
@@ -143,6 +146,11 @@ class Rulebook:
             self._actions[key] = tell if given.tell else None, steps
         return self._actions[key]
 
+    def roll_on(self, table: str) -> Code:
+        if table not in self._tables:
+            self._tables[table] = self.code(f"tables.{table}.roll", f"table({table!r})")
+        return self._tables[table]
+
     def names_stored_by(self, action: str) -> set[str]:
         """Those that its steps copy into any field, or work into one that is declared hidden."""
         kinds, names = self.definition.kinds.values(), set[str]()
@@ -152,11 +160,14 @@ class Rulebook:
                 match node:
                     case ast.Assign([ast.Attribute() | ast.Subscript()], ast.Name(name)):
                         names.add(name)
-                    case ast.Assign([ast.Attribute(attr=field)], value) | ast.AugAssign(
-                        ast.Attribute(attr=field), value=value
-                    ) if field in hidden:
-                        names |= {each.id for each in ast.walk(value) if isinstance(each, ast.Name)}
+            if hidden:
+                names |= self.flows(self.action(action)[1]).names_behind(hidden)
         return names
+
+    def flows(self, rule: Code) -> Flows:
+        if rule not in self._flows:
+            self._flows[rule] = Flows(rule, self.functions)
+        return self._flows[rule]
 
     @cached_property
     def functions(self) -> dict[str, tuple[tuple[str, ...], Code]]:

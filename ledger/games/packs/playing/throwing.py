@@ -50,7 +50,7 @@ class PlacedDice:
         place, turns = f"{frame.place}:{frame.call}", self._dice.turns
         turns[place] = turns.get(place, 0) + 1
         self._name, self._thrown, self._has_fate = f"{OPTION} {place}:{turns[place]}", 0, has_fate
-        self._decision.knows_secret = frame.knows_secret
+        self._decision.knows_secret = frame.hides_dice
 
     def roll(self, _: str, sides: int) -> int:
         self._thrown += 1

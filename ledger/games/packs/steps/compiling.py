@@ -8,6 +8,7 @@ from typing import Any
 from ledger.games.packs import limits
 from ledger.games.packs.format.mistakes import unknown
 from ledger.games.packs.steps import values
+from ledger.games.packs.steps.flows import ROLLS
 from ledger.games.packs.steps.frame import Frame
 from ledger.games.packs.steps.functions import FUNCTIONS
 from ledger.games.packs.steps.syntax import branches, terms
@@ -80,7 +81,6 @@ class Compiler:
         )
 
         def set_field(frame: Frame) -> None:
-            # The field is read first, so that a die that goes into a hidden one stays unseen.
             thing, field = owner(frame), key(frame)
             was = frame.get(thing, field)
             frame.set(thing, field, change(was, value(frame), frame) if change else value(frame))
@@ -156,21 +156,23 @@ class Compiler:
                 return _logic([*map(make, members)], stops_at=isinstance(logic, ast.Or))
             case ast.Call(ast.Name("require"), [test, words]):
                 # Its text is worked out only for a refusal, so it reads nothing otherwise.
-                holds, refuse = make(test), self._call("require", [lambda _: False, make(words)])
+                holds = make(test)
+                refuse = self._call("require", [lambda _: False, make(words)], node)
                 return lambda frame: None if holds(frame) else refuse(frame)
             case ast.IfExp(test, body, orelse):
                 holds, then, otherwise = map(make, (test, body, orelse))
                 return lambda frame: then(frame) if holds(frame) else otherwise(frame)
         assert isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
-        return self._call(node.func.id, [*map(make, node.args)])
+        return self._call(node.func.id, [*map(make, node.args)], node)
 
-    def _call(self, name: str, arguments: list[Expression]) -> Expression:
+    def _call(self, name: str, arguments: list[Expression], node: ast.expr) -> Expression:
         # Counted from the first of these steps, so that an edit elsewhere moves no die.
         self._calls[self._line] += 1
         place, built_in = f"{self._line}.{self._calls[self._line]}", FUNCTIONS.get(name)
 
         only = arguments[0] if len(arguments) == 1 else None
         fits = built_in and built_in.needs <= len(arguments) <= len(built_in.takes)
+        rolls = name in ROLLS
 
         def call(frame: Frame) -> Any:
             given = [only(frame)] if only else [argument(frame) for argument in arguments]
@@ -180,6 +182,8 @@ class Compiler:
                 return frame.call_function(name, given)
             if not fits:
                 built_in.refuse_count(name, len(given))
+            if rolls:
+                frame.foresee(node)
             return built_in.run(frame, *given)
 
         return call

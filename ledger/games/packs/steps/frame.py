@@ -1,6 +1,8 @@
 """One action, firing or reading while it runs: its names, what it has read, and what is left of
 its steps. It changes no state: what it sets waits in `changed` until its events are applied."""
 
+import ast
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from ledger import limits as ledger_limits
@@ -10,6 +12,7 @@ from ledger.games.packs.events import Concluded, FieldSet, PackEvent
 from ledger.games.packs.format.mistakes import Mistake, unknown
 from ledger.games.packs.steps import values
 from ledger.games.packs.steps.code import Code
+from ledger.games.packs.steps.flows import ANY, Owners
 from ledger.games.packs.things import PackThing
 from ledger.kit.game import Link, Read, Reading
 from ledger.kit.state import State
@@ -28,6 +31,9 @@ class Frame:
     call: str
     """Where it is, and the latest call there. Together they place a die."""
     is_action = False
+    knows_secret = False
+    hides_dice = False
+    """It knows a secret, or has rolled a die that may go into one."""
     outcome: PackEvent | None = None
 
     def __init__(self, book: "Rulebook", state: State, run: "Run | None" = None) -> None:
@@ -38,7 +44,7 @@ class Frame:
         self.steps_left = limits.STEPS_PER_RULE if run else limits.STEPS_PER_READING
         self.reads: dict[Read, None] = {}
         self.names, self.line, self.subject, self.place, self.call = {}, 0, CAMPAIGN, "", ""
-        self.knows_secret = self._has_opened = False
+        self._has_opened = False
         self._depth = self._reported = 0
 
     @property
@@ -60,6 +66,8 @@ class Frame:
                 if depth >= limits.CALL_DEPTH:
                     raise Mistake(f"Functions and worked-out fields go at most {depth} deep.")
                 self.names, self._depth = names, depth + 1
+            else:
+                self._rule = code, outer
             returned = code.run(self)
         except Mistake as mistake:
             raise self.book.refusal(mistake.cause, mistake.line or self.line) from None
@@ -88,8 +96,45 @@ class Frame:
     def note(self, thing: PackThing, field: str = "") -> PackThing:
         self.reads[thing.id, field] = None
         if self._decision and (self._decision.is_unknown(thing) or field in thing.hidden_fields):
-            self.knows_secret = True
+            self.knows_secret = self.hides_dice = True
         return thing
+
+    def foresee(self, roll: ast.AST) -> None:
+        """The fields that it may go into count as read. No step's course rests on them yet."""
+        knew, (rule, names) = self.knows_secret, self._rule
+        for owners, keys in self.book.flows(rule).of_rolls.get(roll, {}).items():
+            for thing in self._reached(owners, names):
+                fields = self.book.kinds[thing.kind].fields
+                for key in fields if ANY in keys else filter(fields.__contains__, keys):
+                    self.note(thing, fields[key].name)
+        self.knows_secret = knew
+
+    def _reached(self, owners: Owners, names: dict[str, Any]) -> Iterable[PackThing]:
+        """`names` are the rule's own, which a function does not see."""
+        waiting = [each.get(name) for name in owners.names for each in (names, self.names)]
+        found: dict[int, PackThing] = {}
+        for kind in self.book.kinds.values() if owners.kinds else ():
+            if ANY in owners.kinds or kind.key in owners.kinds:
+                waiting += [each for each in self.state.all(kind.thing) if not each.retired]
+        for value in waiting:
+            if type(value) is list:
+                waiting += value
+            elif isinstance(value, PackThing) and value.id not in found:
+                found[value.id] = value
+                waiting += self._followed(value, owners.links) if owners.links else ()
+        self.spend(len(waiting))
+        return found.values()
+
+    def _followed(self, thing: PackThing, links: tuple[str, ...]) -> Iterator[PackThing | None]:
+        """A worked-out field may give a thing, by way of any link."""
+        fields = self.book.kinds[thing.kind].fields
+        is_any = ANY in links or any(fields[key].formula for key in links if key in fields)
+        for rule in fields.values() if is_any else filter(None, map(fields.get, links)):
+            if rule.kind:
+                link = self.changed.get(thing.id, thing.values).get(rule.name)
+                self.note(thing, rule.name)
+                if isinstance(link, Link) and link.thing:
+                    yield self.state.things.get(link.thing)
 
     def _linked(self, thing: PackThing) -> PackThing:
         """An action brings it on, unless that would tell which way a hidden value sent it."""

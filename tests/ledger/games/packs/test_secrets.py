@@ -44,11 +44,45 @@ def test_hiding_and_revealing_reach_into_the_past(table):
         assert ("Behind the screen" in table.play(f"{line}\nlog --players")) == is_told
 
 
-def test_a_die_that_goes_into_a_hidden_field_is_unseen(table):
-    add(table.campaign, with_steps('who.big = roll("d1000")'))
-    table.play("session start\nt unit A\nhide A big")
-    assert not table.campaign.do("t go A").dice[0].draw
-    assert (last(table).lines, last(table).dice) == (["A's go."], [])
+FUNCTIONS = """
+[functions.thrown]
+steps = 'return roll("d1000")'
+[functions.store]
+takes = ["unit", "value"]
+steps = "unit.big = value"
+"""
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        'who.boss.big = roll("d1000")',
+        'x = roll("d1000")\ny = [x + 1]\nwho.boss.big += y[0]',
+        "x = thrown()\nstore(who.boss, x)",
+        'x = sum(dice(1, 1000))\nfield = "big"\nchief = who.boss\nchief[field] = x',
+        'x = roll("d1000")\nfor each in things("unit"):\n  each.big = x',
+        'if roll("d1000") > 500:\n  who.boss.big = 1',
+        'if roll("d1000") > 500:\n  return\nstore(who.boss, 1)',
+        'x = roll("d1000")\nif who.hp > 100:\n  who.boss.big = x',
+    ],
+)
+def test_a_die_that_may_go_into_a_hidden_field_is_unseen(steps):
+    with fresh_table() as table:
+        add(table.campaign, with_steps(f'hit = roll("d6")\n{steps}', FUNCTIONS))
+        table.play("session start\nt unit Boss\nt unit A --boss Boss\nt go A")
+        assert [die.sides for die in last(table).dice] == [6, 1000]
+        table.play("hide Boss big")
+        assert [bool(die.draw) for die in table.campaign.do("t go A").dice] == [True, False]
+        assert [die.sides for die in last(table).dice] == [6]
+        assert "d1000" not in table.play("log --players")
+
+
+def test_a_die_is_shown_if_it_only_goes_elsewhere_or_decides_that_a_hidden_field_moves(table):
+    steps = 'x = roll("d6")\nwho.boss.big = x\nif x:\n  who.hp -= 1'
+    add(table.campaign, with_steps(steps))
+    table.play("session start\nt unit Boss\nt unit A --boss Boss\nhide A hp\nhide Boss hp")
+    assert table.campaign.do("t go A").dice[0].draw
+    assert [die.sides for die in last(table).dice] == [6]
 
 
 def test_a_firing_does_not_inherit_what_the_action_read(table):
@@ -148,7 +182,7 @@ def test_the_opening_sentence_leaves_out_what_goes_into_a_hidden_field():
         [actions.plot]
         takes = [{ name = "who", kind = "spy" }, { name = "aim", text = true }, { name = "pay" },
           { name = "place", choices = ["docks"] }]
-        steps = "who.plan = aim\\nif place:\\n  who.bribes += 2 * pay"
+        steps = "who.plan = aim\\ncost = 2 * pay\\nif place:\\n  who.bribes += cost"
     """)
     with fresh_table() as table:
         add(table.campaign, text)
