@@ -25,9 +25,8 @@ def seats_sheet(campaign: Campaign) -> str:
 def seat_sheet(campaign: Campaign, access: Access, name: str) -> str:
     """One seat at a time, so that nobody scans another's code."""
     seat = campaign.timeline().state().seat(name)
-    is_local = seat.gm and not access.public_console
-    origin = access.local_origin if is_local else access.players_origin
+    is_public = access.proxy and (access.proxy.admits_gm or not seat.gm)
+    origin = access.players_origin if is_public else access.local_origin
     link = f"{origin}/seat/{SeatLinks(campaign).token(seat)}/"
-    is_reached = access.shared_at or origin == access.public_url
-    code = _code(link, "The seat's link") if is_reached else None
+    code = _code(link, "The seat's link") if is_public or access.shared_at else None
     return render("sheets/seat", seat=seat, link=link, code=code)

@@ -1,7 +1,6 @@
 """Who is let in: the links, and the checks on every request."""
 
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -38,13 +37,25 @@ _HEADERS = {
 
 
 @dataclass(frozen=True)
+class Proxy:
+    """It has a port of its own, because no header can prove that a request is not from outside."""
+
+    origin: str
+    """Where it offers this server."""
+    port: int
+    admits_gm: bool
+
+    @property
+    def target(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}"
+
+
+@dataclass(frozen=True)
 class Access:
     port: int
     links: Links
     shared_at: str | None = None
-    public_url: str | None = None
-    """The origin at which a proxy offers this server."""
-    public_console: bool = False
+    proxy: Proxy | None = None
 
     @property
     def local_origin(self) -> str:
@@ -52,18 +63,15 @@ class Access:
 
     @property
     def players_origin(self) -> str:
-        return self.public_url or self.local_origin
+        return self.proxy.origin if self.proxy else self.local_origin
 
-    def came_by_proxy(self, scope: Scope) -> bool:
-        """A proxy's own headers count too, because its visitor may choose the Host."""
-        if not self.public_url:
-            return False
-        headers = Headers(scope=scope)
-        is_named = _name_in(headers) == urlsplit(self.public_url).hostname
-        return is_named or any(name in headers for name in _FROM_A_PROXY)
+    def proxy_of(self, scope: Scope) -> Proxy | None:
+        """None if the request came straight here."""
+        return self.proxy if self.proxy and scope["server"][1] == self.proxy.port else None
 
     def keeps_the_gm_out(self, scope: Scope) -> bool:
-        return self.came_by_proxy(scope) and not self.public_console
+        proxy = self.proxy_of(scope)
+        return proxy is not None and not proxy.admits_gm
 
     @property
     def gm_path(self) -> str:
@@ -105,16 +113,16 @@ class Guard:
 
     def _refusal(self, scope: Scope) -> ASGIApp | None:
         access, headers, path = self._access, Headers(scope=scope), scope["path"]
-        if access.came_by_proxy(scope):
-            own_origin = access.public_url
-        elif _name_in(headers) in self._hosts:
+        if proxy := access.proxy_of(scope):
+            own_origin = proxy.origin
+        elif access.proxy and any(name in headers for name in _FROM_A_PROXY):
+            return refuse(400, f"The proxy leads to the wrong port.\nUse {access.proxy.port}.")
+        elif headers.get("host", "").partition(":")[0].lower() in self._hosts:
             own_origin = f"http://{headers['host']}"
         else:
             return refuse(400, f"This server does not answer to that name.\n{_WAY_IN}")
         reads = scope.get("method") in ("GET", "HEAD")
-        if (origin := headers.get("origin", own_origin if reads else None)) != own_origin:
-            if origin and origin == access.public_url:
-                return refuse(403, "The proxy must pass on Host, or set X-Forwarded-For.")
+        if headers.get("origin", own_origin if reads else None) != own_origin:
             return refuse(403, f"That request did not come from this server's pages.\n{_WAY_IN}")
         # `Seats` checks its own links.
         if path.startswith("/seat/") or (reads and path.startswith("/static/")):
@@ -122,10 +130,6 @@ class Guard:
         if not path.startswith(f"/{PLAYERS}/") and access.keeps_the_gm_out(scope):
             return refuse(403, NOT_PUBLIC)
         return None if access.links.opens(path) else refuse(403, NOT_VALID)
-
-
-def _name_in(headers: Headers) -> str:
-    return headers.get("host", "").partition(":")[0].lower()
 
 
 def refuse(status: int, text: str) -> ASGIApp:

@@ -67,13 +67,13 @@ class ServedFolder(_Server):
 
 
 class Served(_Server):
-    def __init__(self, path, registry=BUILT_IN, **public):
-        self.path, self._registry, self._public = path, registry, public
+    def __init__(self, path, registry=BUILT_IN):
+        self.path, self._registry = path, registry
         self.start()
 
     def _app(self):
         campaign = self._open.enter_context(Campaign(self.path, self._registry))
-        self.access = Access(self.port, Links.of_campaign(campaign, self.port), **self._public)
+        self.access = Access(self.port, Links.of_campaign(campaign, self.port))
         self.gm = self._client(self.access.gm_link, Origin=self.origin)
         return create_app(campaign, self.access)
 

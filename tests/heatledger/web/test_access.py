@@ -15,8 +15,8 @@ from heatledger import BadUsage, Refused, StorageError, web
 from heatledger.app.files.state_folder import state_folder
 from heatledger.web.gm.console import Console
 from heatledger.web.serving.links import Links
+from heatledger.web.serving.listening import address_to_share
 from heatledger.web.serving.pushing import Pusher
-from heatledger.web.serving.server import address_to_share
 from tests.heatledger.web.served import Served, serve
 
 

@@ -1,10 +1,11 @@
 """`serve --public-url`, through nginx with HTTPS and the guide's own settings."""
 
+import json
 import socket
 import ssl
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
@@ -12,16 +13,16 @@ from websockets.sync.client import connect
 
 from heatledger import BadUsage
 from heatledger.web.serving.access import LOOPBACK
-from heatledger.web.serving.server import origin_of
+from heatledger.web.serving.listening import origin_of
 from tests.heatledger.web.conftest import program
-from tests.heatledger.web.served import Served
+from tests.heatledger.web.served import serve
 from tests.support.repository import examples
 
 NAME = "table.example.org"
 
 
 @contextmanager
-def nginx(folder, listening, port):
+def nginx(folder, listening, target):
     """It takes the port that `listening` has kept free."""
     key = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={NAME}"
     key += f" -addext subjectAltName=DNS:{NAME} -keyout key.pem -out cert.pem"
@@ -36,7 +37,7 @@ def nginx(folder, listening, port):
             server {{
                 listen {LOOPBACK}:{listening.getsockname()[1]} ssl;
                 ssl_certificate cert.pem; ssl_certificate_key key.pem;
-                {guide.replace("8420", str(port))}
+                {guide.replace("http://127.0.0.1:8421", target)}
             }}
         }}""")
     words = [program("nginx", "/usr/sbin/nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
@@ -51,51 +52,74 @@ def nginx(folder, listening, port):
             running.terminate()
 
 
-@pytest.mark.parametrize("public_console", [False, True])
-def test_through_nginx(campaign, table, tmp_path, public_console, request):
+@pytest.fixture
+def proxied(table, tmp_path):
+    """Starts `serve` behind nginx. Gives its links, and a function that asks from outside."""
     table.play("seat add Ana\nseat add Max --gm")
-    listening = socket.create_server((LOOPBACK, 0))
-    request.addfinalizer(listening.close)
-    address = listening.getsockname()
-    public = f"https://{NAME}:{address[1]}"
-    served = Served(tmp_path / "test.campaign", public_url=public, public_console=public_console)
-    request.addfinalizer(served.stop)
-    links = [str(campaign.run(f"seat link {name}")) for name in ("Ana", "Max")]
-    assert all(link.startswith(f"{public}/seat/") for link in links)
-    ana, seated_gm = (link.removeprefix(public) for link in links)
-    assert "<svg" in served.gm.get("seat?name=Ana").text
+    with ExitStack() as stack:
 
-    with (
-        nginx(tmp_path, listening, served.port) as trust,
-        httpx.Client(
-            base_url=f"https://{LOOPBACK}:{address[1]}", verify=trust, trust_env=False
-        ) as client,
-    ):
+        def start(*options):
+            free = stack.enter_context(socket.create_server((LOOPBACK, 0)))
+            address = free.getsockname()
+            public = f"https://{NAME}:{address[1]}"
+            server = serve(tmp_path, "--json", "--public-url", public, *options)
+            stack.enter_context(server)
+            stack.callback(server.kill)
+            links = json.loads(server.stdout.readline())
+            for name in ("Ana", "Max"):
+                links[name] = str(table.campaign.run(f"seat link {name}"))
+            trust = stack.enter_context(nginx(tmp_path, free, links["proxy"]))
+            client = stack.enter_context(httpx.Client(verify=trust, trust_env=False, timeout=60))
 
-        def status(path, sent=None, host=NAME, origin=public):
-            headers, name = {"Host": host, "Origin": origin}, {"sni_hostname": NAME}
-            method = "POST" if sent else "GET"
-            return client.request(
-                method, path, json=sent, headers=headers, extensions=name
-            ).status_code
+            def status(link, sent=None, host=NAME, origin=public):
+                return client.request(
+                    "POST" if sent else "GET",
+                    httpx.URL(link).copy_with(scheme="https", host=LOOPBACK, port=address[1]),
+                    json=sent,
+                    headers={"Host": host, "Origin": origin},
+                    extensions={"sni_hostname": NAME},
+                ).status_code
 
-        for path in (ana, served.access.players_path, "/static/seat.js"):
-            assert status(path) == 200
-        for path in (served.access.gm_path, seated_gm):
-            for host in (NAME, "localhost"):
-                assert status(path, host=host) == (200 if public_console else 403)
-        assert status(f"{ana}send", {"line": "note No"}, origin=served.origin) == 403
-        live, wire = f"wss{public[5:]}{ana}live", socket.create_connection(address)
-        with connect(live, sock=wire, ssl=trust, origin=public) as pushed:
-            assert status(f"{ana}send", {"line": "note Faraway"}) == 200
-            assert any("Faraway" in pushed.recv(30) for _ in range(10))
+            def live(link):
+                wire = socket.create_connection(address)
+                return connect(f"wss{link[5:]}live", sock=wire, ssl=trust, origin=public)
+
+            return links, status, live
+
+        yield start
+
+
+def local(link, **headers):
+    return httpx.get(link, headers=headers, trust_env=False, timeout=60)
+
+
+def test_through_nginx_only_the_players_get_in(proxied, tmp_path):
+    links, status, live = proxied()
+    ana, console = links["Ana"], links["console"]
+    assert ana.startswith(f"https://{NAME}:") and "<svg" in local(f"{console}seat?name=Ana").text
+    for link in (ana, links["players"], "/static/seat.js"):
+        assert status(link) == 200
+    # The guide's settings pass on no sign of the outside: nginx sends `Host: 127.0.0.1`.
+    assert "Host" not in examples("remote.md", "nginx")[0]
+    for link in (console, links["start"], links["Max"]):
+        assert status(link) == status(link, host="localhost") == 403
+    assert status(f"{ana}send", {"line": "note No"}, origin=links["proxy"]) == 403
+    with live(ana) as pushed:
+        assert status(f"{ana}send", {"line": "note Faraway"}) == 200
+        assert any("Faraway" in pushed.recv(30) for _ in range(10))
     assert "/seat/" not in (tmp_path / "access.log").read_text()
-    assert served.gm.get("").status_code == 200
+    astray = local(console, **{"X-Forwarded-For": "somewhere"})
+    assert astray.status_code == 400 and links["proxy"].rpartition(":")[2] in astray.text
+
+
+def test_the_gm_can_be_let_in_through_nginx(proxied):
+    links, status, _ = proxied("--public-console")
+    assert status(links["Max"]) == status(f"{links['console']}send", {"line": "note Hi"}) == 200
 
 
 def test_a_public_address_is_spelt_as_browsers_do():
     assert origin_of("https://Table.Example.org:443/") == "https://table.example.org"
     assert origin_of("https://example.org:4430") == "https://example.org:4430"
-    for bad in ("", "http://example.org", "https://example.org/game", "https://localhost"):
+    for bad in ("", "http://example.org", "https://example.org/game"):
         with pytest.raises(BadUsage):
             origin_of(bad)
