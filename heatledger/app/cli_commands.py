@@ -51,7 +51,8 @@ class PrintCompletion(CliCommand):
 class CheckDice(CliCommand):
     """Work out the ledger's dice in a log again. It needs no campaign.
 
-    It names each face that the seed does not give, and each draw that is missing.
+    It names each face that the seed does not give, each roll that does not add up, and each draw
+    that is missing.
     """
 
     words = "check-dice"

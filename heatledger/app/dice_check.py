@@ -8,6 +8,7 @@ from typing import Any
 from exports.shared.dice_lines import BEHIND_THE_WORDS, IN_THE_WORDS, are_told, dice_in
 from exports.shared.reading import ReadItem, items_in
 from heatledger.app.files.playfile import read_play_file
+from heatledger.app.sum_check import wrong_sum
 from ledger.errors import BadUsage, Refused
 from ledger.kit.wording import count
 from ledger.writing.fair_dice import commitment_to, derive
@@ -126,6 +127,9 @@ class _Check:
                 self._untold += len(dice)
             elif not are_told(dice, "\n".join(words)):
                 self._fault(item.place, f"the words do not show the faces of “{line}”")
+                words = []  # one fault is enough
+            for fault in filter(None, (wrong_sum(each, dice) for each in words)):
+                self._fault(item.place, fault)
             words = []
         self._check_summary(item)
 

@@ -89,6 +89,24 @@ def test_a_changed_face_is_named_wherever_it_is_read(campaign, log, check):
     assert faults(check, text.replace(f"d100: {face}.", f"d100: {other}.", 1))
 
 
+def test_a_wrong_sum_or_check_is_named(campaign, log, check):
+    campaign.batch(["add character Kira --stat dex=-2 --stat str=9 --public", "pack add ironsworn"])
+    rolls = ["2d1*3+1 vs 9", "d1+@dex --by Kira", "d1 under @str --by Kira", "4d6ro1e6d1>4f2"]
+    rolls += ["(d8!,d6!)kh1*2[fire] for it: now", "d20-@dex*2 adv vs @str --by Kira", "d66+4dF"]
+    campaign.do("ironsworn hero Kaya --edge 2")
+    night(campaign, *(f"roll {roll}" for roll in rolls), "ironsworn move Kaya edge")
+    text = log()
+    assert faults(check, text) == []
+    for old, new, fault in [
+        ("+ 1 = 7.", "+ 1 = 9.", "do not give [1, 1] × 3 + 1 = 9"),
+        ("× 3 + 1 = 7.", "× 3 + 3 = 9.", "do not give [1, 1] × 3 + 3 = 9"),
+        ("Failure by 2.", "Success by 2.", "7 is no success by 2"),
+        ("dex = -1.", "dex = 3.", "dex = 3"),
+        ("Success by 8 against", "Success by 9 against", "1 is no success by 9"),
+    ]:
+        assert fault in " ".join(faults(check, text.replace(old, new, 1)))
+
+
 @pytest.mark.parametrize("draw", [1, 2, 3])
 def test_a_roll_that_is_cut_out_is_missing(campaign, log, check, draw):
     night(campaign, "roll d20", "roll d20", "undo", "roll d20")
