@@ -42,6 +42,14 @@ def _meant(sort: Sort, scope: Scope) -> frozenset[str]:
     return words - {"", *scope.tested} if len(words) > 1 and not sort.is_choice else words
 
 
+def may_be_guarded(sort: Sort, scope: Scope) -> bool:
+    """Whether the steps may have ruled some of its words out, or use "" for "none"."""
+    words = sort.among or frozenset()
+    if sort.is_choice:
+        return not words.isdisjoint(scope.words)
+    return "" in words or (len(words) > 1 and not words.isdisjoint(scope.tested))
+
+
 class Fitting:
     def __init__(self, pack: Definition) -> None:
         self._pack = pack

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ledger.games.packs import limits
 from ledger.games.packs.format import sorts
 from ledger.games.packs.format.definition import FieldDefinition, Located
-from ledger.games.packs.format.fitting import Fitting, GiveUp, Role, Scope
+from ledger.games.packs.format.fitting import Fitting, GiveUp, Role, Scope, may_be_guarded
 from ledger.games.packs.format.mistakes import Mistake, unknown
 from ledger.games.packs.format.sorts import ANY, NONE, NUMBER, TEXT, Sort, either, list_of
 from ledger.games.packs.steps.code import Code
@@ -52,6 +52,10 @@ def _constants(code: Code) -> tuple[set[object], set[object]]:
     nodes = [node for step in code.steps for node in ast.walk(step)]
     tests = [node for node in nodes if isinstance(node, ast.Compare)]
     sides = [side for test in tests for side in (test.left, *test.comparators)]
+    own = {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
+    for test in tests:  # a list that one of its own names is looked for in
+        if isinstance(test.left, ast.Name) and test.left.id in own:
+            sides += getattr(test.comparators[0], "elts", ())
     return (
         {node.value for node in nodes if isinstance(node, ast.Constant)},
         {side.value for side in sides if isinstance(side, ast.Constant)},
@@ -290,12 +294,7 @@ class _Checker:
             return self._fit.report(
                 f"{name} takes {len(takes)} values, and this gives {len(given)}."
             )
-        # Steps that name one of its words may have ruled some out before the call, and the
-        # function may take "" for "none".
-        given = [
-            TEXT if (each.among or set()) & (scope.words if each.is_choice else {""}) else each
-            for each in given
-        ]
+        given = [TEXT if may_be_guarded(each, scope) else each for each in given]
         names = dict(zip(takes, given, strict=True))
         return self._inside(
             f"functions.{name}.steps", functions[name].steps, names, scope.role, scope
