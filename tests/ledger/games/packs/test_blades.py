@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from heatledger import Refused
 from tests.support.packs import after, chances
 
 RESULTS = ["3,1", "5,2", "6,2", "6,6"]
@@ -93,6 +94,34 @@ def test_a_group_action(crew):
         refuse blades group Arcy prowl Arcy
     """)
     assert "Bram rolls 2d6: [6, 6]" in told
+
+
+def test_only_their_own_player_or_the_gm_spends_a_scoundrels_stress(crew):
+    crew.play("""
+        blades scoundrel Cole --crew Crows --public
+        seat add Ana --plays Arcy
+        seat add Bo --plays Bram
+    """)
+    for line in (
+        "act Arcy prowl --assist Bram",
+        "group Arcy prowl Cole --assist Bram",
+        "group Arcy prowl Bram --push Bram",
+        "assist Bram Arcy",
+    ):
+        with pytest.raises(Refused) as refusal:
+            crew.campaign.seat("Ana").do(f"blades {line}")
+        assert refusal.value.code == "not-allowed"
+    crew.play("""
+        --as Bo blades assist Bram Arcy
+        refuse blades assist Cole Arcy
+        refuse blades act Arcy prowl --assist Cole
+        refuse blades group Arcy prowl Bram
+    """)
+    assert "3d6" in crew.play("--as Ana blades act Arcy prowl\nexpect Bram stress 1")
+    assert "2d6" in crew.play("--as Ana blades act Arcy prowl")
+    told = crew.play("--as Bo blades assist Bram Arcy\nblades group Cole prowl Arcy")
+    assert "Arcy rolls 3d6" in told
+    crew.play("blades assist Bram Arcy\nblades engage Crows\nexpect Arcy helper none")
 
 
 def test_cohorts(crew):
