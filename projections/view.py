@@ -16,6 +16,7 @@ from ledger.kit.things import CAMPAIGN, Extension, Thing
 from ledger.kit.wording import fold, said
 from projections.log.cards import Cards, Depth
 from projections.log.projection import Projection
+from projections.log.tail import Tail
 from projections.log.tracing import address_of
 from projections.log.version import LogVersion, unchanged_entries, version_of
 from projections.values import (
@@ -31,7 +32,7 @@ from projections.values import (
 )
 from projections.visibility.things import PlayersVisibility, Visibility
 
-__all__ = ["LogVersion", "View"]
+__all__ = ["LogVersion", "Tail", "View"]
 R = TypeVar("R")
 _ALL = Span()
 
@@ -78,6 +79,10 @@ class View:
     def log(self, span: Span = _ALL, detail: Detail = EVERYTHING) -> Iterator[LogEntry]:
         return self._projection.project(span, detail)
 
+    def latest(self, tail: Tail) -> list[LogEntry]:
+        """Backwards. The tail keeps them for the next view."""
+        return tail.read(self._projection)
+
     def entry(self, number: int, detail: Detail = EVERYTHING) -> LogEntry | None:
         """None if the audience knows nothing of it."""
         found = self.log(Span(first=number, last=number), detail)
@@ -101,14 +106,16 @@ class View:
         return [entry for entry in said if entry.subject and not entry.void]
 
     def open_disputes(self, after: int) -> list[LogEntry]:
-        timeline = self._timeline
+        timeline, state = self._timeline, self._state_after(after)
+        if not state.campaign.open_disputes:
+            return []
         marked = (
             [
                 n
                 for n in timeline.marked(f"dispute {each}")
                 if n <= after and not timeline.voided_by(n)
             ]
-            for each in list(self._projection.cursor.look(after).campaign.open_disputes)
+            for each in list(state.campaign.open_disputes)
         )
         aside = Projection(timeline, self.audience)  # its cursor would be far back afterwards
         spans = (Span(first=n, last=n) for numbers in marked for n in numbers[-1:])
@@ -152,9 +159,22 @@ class View:
             else (t for kind in state.registry.things.values() for t in state.all(kind))
         )
         shown = (t for t in things if name is not None or (t.id != CAMPAIGN and not t.retired))
-        campaign, cards = state.campaign, self._cards(shown, state, then, depth)
+        return self._status(state, self._cards(shown, state, then, depth))
+
+    def moment(self, after: int | None = None) -> Status:
+        """The clock and the session, without any things."""
+        return self._status(self._state_after(after), [])
+
+    def _status(self, state: State, cards: list[Card]) -> Status:
+        campaign = state.campaign
         session = campaign.session, campaign.in_session
         return Status(self.title, self.clock(campaign.elapsed), campaign.elapsed, *session, cards)
+
+    def _state_after(self, after: int | None) -> State:
+        """Whole, so nothing of it may be passed on unless it is public."""
+        if after is None or after == self.last:
+            return self._visibility.state
+        return self._projection.cursor.look(after)
 
     def card(self, name: str) -> Card:
         return self.status(name).things[0]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from heatledger.web.node_map import Picture, runs_under_way
 from heatledger.web.spotlight import (
+    IN_SPOTLIGHT,
     Spotlight,
     is_action,
     is_tracked,
@@ -14,8 +15,8 @@ from heatledger.web.spotlight import (
 )
 from ledger.kit.wording import fold
 from projections.reports.standing import actors_in
-from projections.values import WORDS, Card, CardLine, LogEntry, Span, Status
-from projections.view import View
+from projections.values import WORDS, Card, CardLine, LogEntry, Status
+from projections.view import Tail, View
 
 CARDS = 36
 ENTRIES = 20
@@ -55,9 +56,15 @@ def disputes_of(view: View) -> list[OpenDispute]:
     return found
 
 
-def board_of(view: View, find: str = "", pinned: Collection[str] = ()) -> Board:
+def players_tail() -> Tail:
+    return Tail(_LATELY, IN_SPOTLIGHT)
+
+
+def board_of(
+    view: View, find: str = "", pinned: Collection[str] = (), tail: Tail | None = None
+) -> Board:
     registry = view.registry
-    entries = list(view.log(Span(latest=_LATELY, backwards=True), WORDS))
+    entries = view.latest(tail or (players_tail() if view.players else Tail(_LATELY, WORDS)))
     things = {
         card.name: card
         for card in view.cards(depth="name")[1:]
@@ -97,28 +104,28 @@ def board_of(view: View, find: str = "", pinned: Collection[str] = ()) -> Board:
 
     cards.sort(key=place)
     return Board(
-        view.status("campaign", depth="name"),
+        view.moment(),
         cards,
         keys,
         runs_under_way(view, cards, list(in_action)),
         len(things) - len(cards),
         entries[:ENTRIES],
         disputes_of(view),
-        spotlight_on(view, entries, cards) if view.players else None,
+        spotlight_on(entries, cards, registry) if view.players else None,
     )
 
 
 def _that_fit(view: View, things: Iterable[Card], wanted: Collection[str]) -> list[Card]:
     """A thing that shows no value, such as a Script, gets only a place that is left over."""
-    chosen, bare, showing = list[str](), list[str](), set[str]()
+    chosen, bare, showing = list[Card](), list[Card](), set[str]()
     tried: Counter[str] = Counter()
     for card in things:
         if tried[card.kind] > CARDS and card.kind not in showing:
             continue  # there may be thousands of such a kind
         tried[card.kind] += 1
-        if shows := view.status(card.name, depth="lines").things[0].lines:
+        if (card := view.card(card.name)).lines:
             showing.add(card.kind)
-        (chosen if shows or card.name in wanted else bare).append(card.name)
+        (chosen if card.lines or card.name in wanted else bare).append(card)
         if len(chosen) == CARDS:
             break
-    return [view.card(name) for name in (*chosen, *bare)[:CARDS]]
+    return [*chosen, *bare][:CARDS]

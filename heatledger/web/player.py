@@ -24,7 +24,7 @@ from heatledger.app.receipt import Reply
 from heatledger.app.seats.calls import waiting
 from heatledger.app.seats.offering import as_players
 from heatledger.web.answers import sheet_of
-from heatledger.web.board import board_of, disputes_of
+from heatledger.web.board import board_of, disputes_of, players_tail
 from heatledger.web.desk import Desk, Handler
 from heatledger.web.forms.forecast import odds_of
 from heatledger.web.gm.sheets import Params
@@ -35,7 +35,7 @@ from heatledger.web.serving.access import TRY_LATER
 from heatledger.web.serving.allowance import PAGES, Allowance
 from heatledger.web.serving.folder import file_stem
 from heatledger.web.serving.pushing import Door, Feed, Pusher
-from heatledger.web.spotlight import IN_SPOTLIGHT, spotlight_on
+from heatledger.web.spotlight import spotlight_on
 from ledger.errors import Refused
 from ledger.kit.requests import Need, Request
 from ledger.syntax.words import split
@@ -52,7 +52,7 @@ class PlayerPage(Desk):
     ) -> None:
         super().__init__(campaign, pusher, caller)
         self._door, self._allowance, self._turn = door, allowance, asyncio.Lock()
-        self._odds = KeptOdds()
+        self._odds, self._tail = KeptOdds(), players_tail()
         # The log is sent first, because odds take longer.
         self._feeds = (
             Feed(partial(self._draw, "seat/story", self._story)),
@@ -110,15 +110,15 @@ class PlayerPage(Desk):
     def _story(self) -> dict[str, Any]:
         context = self._context
         view = context.view()
-        entries = list(view.log(Span(latest=_ENTRIES, backwards=True), IN_SPOTLIGHT))
+        entries = view.latest(self._tail)[:_ENTRIES]
         return {
             "seat": context.seat,
-            "world": view.status("campaign", depth="name"),
+            "world": view.moment(),
             "entries": entries,
             "has_more": len(entries) == _ENTRIES,
             "seals": [_sealed(entry) for entry in entries if not entry.inserted],
             "disputes": disputes_of(view),
-            "spotlight": spotlight_on(view, entries, [], in_full=True),
+            "spotlight": spotlight_on(entries, [], view.registry),
         }
 
     def _table(self) -> dict[str, Any]:
@@ -128,7 +128,7 @@ class PlayerPage(Desk):
         played = [thing.name for thing in known.played if not thing.retired]
         return {
             "played": played,
-            "board": board_of(context.view(), pinned=played),
+            "board": board_of(context.view(), pinned=played, tail=self._tail),
             "calls": [
                 (call, None if call.to_gm else odds_of(split(call.line), context))
                 for call in waiting(context)
@@ -173,7 +173,7 @@ class PlayerPage(Desk):
                 number = view.resolve(id)
                 entry = view.entry(number, WORDS)  # it may have been hidden since
                 found.append(_sealed(entry) if entry else {"id": id, "seal": view.seal(number)})
-        if session := view.status("campaign", depth="name").session:
+        if session := view.moment().session:
             with suppress(Refused):
                 start = view.entry(view.span_of(session).first, WORDS)
                 found += [_sealed(start)] if start else []

@@ -10,7 +10,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from heatledger.app.campaign import Campaign
-from heatledger.web.board import board_of
+from heatledger.web.board import board_of, players_tail
 from heatledger.web.pages import render
 from heatledger.web.serving.pushing import Pusher
 
@@ -18,7 +18,7 @@ from heatledger.web.serving.pushing import Pusher
 def screen_routes(campaign: Campaign, pusher: Pusher) -> list[BaseRoute]:
     def draw() -> str:
         with campaign.reading():
-            return render("screen", board=board_of(campaign.view(players=True)))
+            return render("screen", board=board_of(campaign.view(players=True), tail=tail))
 
     async def page(request: Request) -> Response:
         if not feed.text:
@@ -28,5 +28,6 @@ def screen_routes(campaign: Campaign, pusher: Pusher) -> list[BaseRoute]:
     async def live(socket: WebSocket) -> None:
         await pusher.serve(socket, feed)
 
+    tail = players_tail()
     feed = pusher.feed(draw)
     return [Route("/", page), WebSocketRoute("/live", live)]

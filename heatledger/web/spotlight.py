@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ledger.kit.registry import Registry
 from projections.reports.story import Sentence, in_sentences
-from projections.values import Card, CardLine, Detail, LogEntry, Span
-from projections.view import View
+from projections.values import Card, CardLine, Detail, LogEntry
 
 IN_SPOTLIGHT = Detail(typed=False, story=True, face_words=True)
 _STAKES = 3
@@ -50,20 +49,13 @@ def key_lines(card: Card, registry: Registry) -> list[CardLine]:
     return sorted((line for line in card.lines if any(weight(line))), key=weight, reverse=True)
 
 
-def spotlight_on(
-    view: View, latest: list[LogEntry], cards: list[Card], in_full: bool = False
-) -> Spotlight | None:
-    """The latest action of this scene. `latest` are the last entries, backwards.
-
-    If they are `in_full`, they were read with `IN_SPOTLIGHT`.
-    """
-    for place, entry in enumerate(latest):
+def spotlight_on(latest: list[LogEntry], cards: list[Card], registry: Registry) -> Spotlight | None:
+    """The latest action of this scene, among the last entries: backwards, and `IN_SPOTLIGHT`."""
+    for entry in latest:
         if not entry.void and any(event.type in _FRESH_STARTS for event in entry.events):
             break
         if is_action(entry):
-            if not in_full:
-                latest = list(view.log(Span(latest=place + 1, backwards=True), IN_SPOTLIGHT))
-            return _spotlight(latest[place], cards, view.registry)
+            return _spotlight(entry, cards, registry)
     return None
 
 

@@ -26,7 +26,7 @@ from projections.visibility.replay import Cursor, Diffs, Replay
 from projections.visibility.steps import RedactedEvent, Steps, VisibleEvents
 from projections.visibility.things import PlayersVisibility, visibility_for
 
-_ABOUT_ANOTHER = {*CORRECTIONS, "dispute open", "dispute settle", "reveal"}
+ABOUT_ANOTHER = {*CORRECTIONS, "dispute open", "dispute settle", "reveal"}
 
 
 class Projection:
@@ -194,7 +194,7 @@ class _Reading:
         is_known = fields["events"] or visible.bare or diffs or fields.get("thrown")
         if not (is_known or "overruled" in fields) or self._thing not in (None, *things):
             return None
-        if detail.words and visible.events and step.command in _ABOUT_ANOTHER:
+        if detail.words and visible.events and step.command in ABOUT_ANOTHER:
             fields |= self._subject(entry, visible)
         elapsed = replay.state.campaign.elapsed if replay and not is_void else entry.elapsed
         players = visibility.players

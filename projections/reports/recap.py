@@ -48,7 +48,7 @@ class _Candidate(NamedTuple):
 
 def recap(view: View, session: int | None = None) -> Previously:
     """Of the latest session that is over. Things stand as they do now, unless one is named."""
-    now, spans = view.status("campaign", depth="name"), view.sessions(session)
+    now, spans = view.moment(), view.sessions(session)
     numbers = [number for number, _ in spans if number]
     over = [n for n in numbers if not (now.in_session and n == now.session)]
     number = session or max(over or numbers or [0])

@@ -35,7 +35,7 @@ def series(view: View, span: Span) -> list[Series]:
     charted = {(k.thing.kind, f.name) for k in kinds for f in k.fields if f.charted and not f.other}
     names = {card.name: card.kind for card in view.cards(depth="name") if not card.void}
     detail = Detail(words=False, typed=False, figures=False, fields={name for _, name in charted})
-    began = view.status("campaign", span.first - 1, "name").clock
+    began = view.moment(span.first - 1).clock
     found: defaultdict[tuple[str, str], list[Point]] = defaultdict(list)
     step = 0
     for entry in view.log(span, detail):
@@ -48,7 +48,7 @@ def series(view: View, span: Span) -> list[Series]:
             points.append(Point(step, int(change.after or 0)))
             if len(points) > 4 * POINTS:
                 points[:] = _thin(points, 2 * POINTS)
-    clocks = began, view.status("campaign", span.last, "name").clock
+    clocks = began, view.moment(span.last).clock
     order = {name: place for place, name in enumerate(names)}
     return [
         Series(thing, field, _thin([*points, Point(step + 1, points[-1].value)], POINTS), clocks)

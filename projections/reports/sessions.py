@@ -19,7 +19,7 @@ class SessionSummary:
 
 
 def session_summaries(view: View) -> Iterator[SessionSummary]:
-    now = view.status("campaign", depth="name")
+    now = view.moment()
     for number, span in view.sessions():
         entries = view.log(Span(first=span.first, last=span.first), WORDS) if number else ()
         for start in (entry for entry in entries if not entry.inserted):

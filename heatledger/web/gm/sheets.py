@@ -85,7 +85,7 @@ def recap(campaign: Campaign, params: Params) -> str:
 def charts(campaign: Campaign, params: Params) -> str:
     """Of the session under way, unless `params` names another or, with an empty one, none."""
     view = campaign.view(params.get("at") or None)
-    now = view.status("campaign", depth="name")
+    now = view.moment()
     tonight = str(now.session) if now.in_session else ""
     typed = Log.model_validate(_given({"session": params.get("session", tonight)})).session
     moving = series(view, view.span_of(chosen(view, typed)))

@@ -47,7 +47,7 @@ class Folder:
         try:
             with Campaign(self.path / name) as campaign, campaign.reading():
                 campaign.check_for_loss()
-                return Listed(name, campaign.view().status("campaign", depth="name"))
+                return Listed(name, campaign.view().moment())
         except HeatledgerError as error:
             return Listed(name, None, explained(error), may_be_recovered(error))
 
