@@ -14,10 +14,10 @@ from heatledger.app.language.completion import suggest
 from heatledger.app.language.help import help_on, help_wanted, verbs_for
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.offers import offers
-from heatledger.app.language.short_forms import expand, holds_a_command
+from heatledger.app.language.short_forms import expand, holds_a_command, without_program
 from heatledger.app.queries.calls import ListCalls
 from heatledger.app.receipt import Receipt
-from heatledger.app.seats.offering import as_players, params_offered
+from heatledger.app.seats.offering import params_offered
 from heatledger.discord import slash, wording
 from heatledger.discord.wording import Button, Message
 from ledger.errors import HeatledgerError, Refused
@@ -44,7 +44,7 @@ class Player:
         return Context.of(self._campaign, self.caller)
 
     def line(self, line: str, id: int) -> Message:
-        if (topic := help_wanted(split(line))) is not None:
+        if (topic := help_wanted(without_program(split(line)))) is not None:
             known, catalog = self.context.known(), self._campaign.catalog
             if not topic:
                 verbs = ", ".join(verbs_for(self.caller, catalog, known))
@@ -54,9 +54,9 @@ class Player:
 
         def resolve(known: Timeline) -> Request:
             nonlocal remark
-            expansion = expand(line, known.state(), self._memory)
+            expansion = expand(line, known, self._memory)
             remark = expansion.remark
-            if {*expansion.guessed} - _surely_meant(known):
+            if expansion.question:
                 raise Refused(f"{expansion.question}\nSend it again with the names. {remark}")
             return catalog_of(known.registry).parse(expansion.words).request
 
@@ -168,10 +168,3 @@ class Player:
     def _lines(self, typed: str, known: Timeline) -> list[str]:
         start, items, _ = suggest(typed, known, self._memory, self.caller)
         return [typed[:start] + each.typed for each in items]
-
-
-def _surely_meant(known: Timeline) -> set[str]:
-    """A player's only thing of its kind is no guess."""
-    played = seat.played if (seat := as_players(known)) else []
-    kinds = [thing.kind for thing in played]
-    return {thing.name for thing in played if kinds.count(thing.kind) == 1}

@@ -20,7 +20,7 @@ from heatledger.web.gm.sheets import Params
 from heatledger.web.pages import render
 from heatledger.web.sending import Sent
 from heatledger.web.serving.pushing import Pusher
-from heatledger.web.wording import explained
+from heatledger.web.wording import refusal_text
 from ledger.errors import HeatledgerError, StorageError
 
 Handler = Callable[[Any], Response | str]
@@ -84,7 +84,9 @@ class Desk:
         return HTMLResponse(response) if isinstance(response, str) else response
 
     def _refusal(self, error: HeatledgerError, typed: bool) -> Response:
-        return PlainTextResponse(explained(error), 503 if isinstance(error, StorageError) else 422)
+        return PlainTextResponse(
+            refusal_text(error), 503 if isinstance(error, StorageError) else 422
+        )
 
     def _form(self, sent: Sent) -> str:
         context = self._context

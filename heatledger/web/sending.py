@@ -113,4 +113,4 @@ class _Press:
         return request
 
     def _expanded(self, timeline: Timeline) -> Expansion:
-        return expand(self._sent.line, timeline.state(), Memory.recalled(timeline))
+        return expand(self._sent.line, timeline, Memory.recalled(timeline))

@@ -1,60 +1,77 @@
-"""Help and refusals in a page's terms: an option goes by the label of its control."""
+"""Help, hints and refusals in a page's terms.
+
+Games and packs write these once for all front ends, in a small markup: `a command`, an --option,
+and a user's value in 'quotes'. A page calls an option by the label of its control. Nothing is
+decided by a message's text: that goes by the error's class, code and fields.
+"""
 
 import re
+from collections.abc import Iterable
 
 from ledger.entries.rows import Damaged
-from ledger.errors import FailedCheck, HeatledgerError
+from ledger.errors import BadUsage, FailedCheck, HeatledgerError
 from ledger.recovery.watch import EntriesLost
 from ledger.storage.sqlite.errors import Corrupt
+from ledger.syntax.parse import option_in
+from ledger.syntax.render import as_typed
+from ledger.syntax.words import split
 
-_OPTION = re.compile(r"(?<![\w'-])--(no-)?([a-z][a-z-]*|FLAG)")
-_FACES_OF_AN_ENTRY = re.compile(r'"--(\S+) (\w+)"')
-_FURTHER_FACE = re.compile(r" \S+,FACE")
-_MANUAL = re.compile(r"`heatledger ([a-z ]*?) ?--help`")
-_QUOTED = re.compile(r"((?<![\w`])'[^'\n]*'(?!\w))")
-_COMMAND = re.compile(r"`([^`]+)`")
+_MARKUP = r"""
+      (?<!\w) ' [^'\n]* ' (?!\w)
+    | ` (?P<command> [^`]+ ) `
+    | "-- (?P<face> \S+ \s \w+ ) "  # as the value of --supply
+    | (?<![\w'-]) (?P<option> -- (?: no-FLAG | [a-z][a-z-]* ) ) (?: \s \S+,FACE )?  # it has boxes
+"""
 
 
 def may_be_recovered(error: HeatledgerError) -> bool:
     return isinstance(error, Corrupt | Damaged | EntriesLost)
 
 
-def explained(error: HeatledgerError) -> str:
+def refusal_text(error: HeatledgerError) -> str:
     if may_be_recovered(error):
         return f"{error.cause}\nNothing is recorded until it is recovered."
     if isinstance(error, FailedCheck) and isinstance(error.data, dict) and error.data.get("entry"):
         return f"{error.cause}\nSee if “Recover…” under Backups can mend it."
-    return in_page_terms("\n".join([error.cause, *error.ways_out]))
+    return in_page_terms("\n".join([error.cause, *error.ways_out]), error.things)
 
 
 def label_of(name: str) -> str:
     return name.replace("-", " ").capitalize()
 
 
-def for_the_bar(text: str) -> str:
-    """Options are typed there, so they keep their spelling."""
-    return _MANUAL.sub(lambda found: f"`{f'help {found[1]}'.strip()}`", text)
+def in_page_terms(text: str, names: Iterable[str] = ()) -> str:
+    """`names` are a user's, and stay as they are even if they look like markup."""
+    kept = [re.escape(name) for name in names if "--" in name or "`" in name]
+    return re.sub("|".join([*kept, _MARKUP]), _rendered, text, flags=re.VERBOSE)
 
 
-def in_page_terms(text: str) -> str:
-    """What a message quotes is the user's own text, and stays as it is."""
-    parts = _QUOTED.split(text)
-    parts[::2] = map(_reworded, parts[::2])
-    return "".join(parts)
+def _rendered(found: re.Match[str]) -> str:
+    if found["command"]:
+        return line_in_page_terms(found["command"])
+    return _label(found["option"]) if found["option"] else found["face"] or found[0]
 
 
-def _reworded(text: str) -> str:
-    text = _FURTHER_FACE.sub("", _FACES_OF_AN_ENTRY.sub(r"\1 \2", for_the_bar(text)))
-    return _OPTION.sub(_control, _COMMAND.sub(_command, text))
+def line_in_page_terms(line: str) -> str:
+    """As in: “grid intrude Nyx Door” with “Mod” -10 and “Hardline”."""
+    try:
+        words = split(line)
+    except BadUsage:
+        return line
+    if words[:1] == ["heatledger"] and words[-1] == "--help":
+        return f"“{' '.join(['help', *words[1:-1]])}”"
+    if not any(map(option_in, words)):
+        return f"“{line}”"
+    parts: list[list[str]] = [[]]
+    for word in words:
+        if option := option_in(word):
+            parts.append([_label(option[0]), *filter(None, option[1:])])
+        else:
+            parts[-1].append(as_typed(word))
+    command, *options = map(" ".join, parts)
+    return (f"“{command}” with " if command else "") + " and ".join(options)
 
 
-def _command(found: re.Match[str]) -> str:
-    words, dashes, options = found[1].partition("--")
-    if not words:
-        return found[1]
-    named = f"“{words.strip()}”"
-    return f"{named} with {(dashes + options).replace(' --', ' and --')}" if options else named
-
-
-def _control(found: re.Match[str]) -> str:
-    return f"“{label_of(found[2])}”{' unticked' if found[1] else ''}"
+def _label(option: str) -> str:
+    name = option.removeprefix("--no-")
+    return f"“{label_of(name.lstrip('-'))}”{' unticked' if name != option else ''}"

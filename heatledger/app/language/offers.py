@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from heatledger.app.seats.offering import as_players
+from heatledger.app.seats.offering import as_players, played_for
 from ledger.built_in import BUILT_IN
 from ledger.core.commands.editing import Edit, creator_of
 from ledger.core.commands.sessions import Begin
@@ -19,7 +19,6 @@ from ledger.kit.game import Field
 from ledger.kit.params import Param, params_of
 from ledger.kit.registry import Registry
 from ledger.kit.requests import Request
-from ledger.kit.rights import rights_of
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, CampaignState, Thing
 from ledger.kit.wording import said
@@ -56,10 +55,7 @@ def offers(
     known = as_players(timeline)
     if param.spelling.metavar == "REF":
         return [] if known else _labels(timeline)
-    if known and (rights := rights_of(model)) and param.field in rights.plays:
-        own = (
-            t for t in known.played if isinstance(t, param.declared.names or ()) and not t.retired
-        )
+    if (own := played_for(model, param, timeline)) is not None:
         return [Suggestion(thing.name, thing.noun) for thing in own]
     if model is Reroll and param.field == "only":
         step = Reroll(ref=given.get("ref")).first_try(timeline)

@@ -8,7 +8,9 @@ from heatledger.app.catalog import Catalog, catalog_of, seat_in
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.readings import Reading, fits, readings
 from heatledger.app.language.sorting import Sorted, sort_words
+from heatledger.app.seats.offering import played_for
 from ledger.errors import BadUsage, UnknownCommand, did_you_mean
+from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command, face_options
 from ledger.kit.params import Param, params_of
 from ledger.kit.requests import Request
@@ -95,21 +97,25 @@ def refuse_accidental_comment(line: str, catalog: Catalog) -> None:
         )
 
 
-def expand(line: str | Sequence[str], state: State, memory: Memory) -> Expansion:
+def without_program(words: Sequence[str]) -> Sequence[str]:
+    """A line may be copied from the docs or a message, which begin it with `heatledger`."""
+    return words[1:] if words and words[0] == "heatledger" else words
+
+
+def expand(line: str | Sequence[str], known: Timeline, memory: Memory) -> Expansion:
     """A line typed in full keeps the meaning that it has in a play file."""
-    catalog = catalog_of(state.registry)
+    state, catalog = known.state(), catalog_of(known.registry)
     if isinstance(line, str):
         refuse_accidental_comment(line, catalog)
-    words = split(line) if isinstance(line, str) else line
-    words = words[1:] if words and words[0] == "heatledger" else words
+    words = without_program(split(line) if isinstance(line, str) else line)
     try:
         models, rest = models_meant(words, catalog)
     except UnknownCommand:
         if verb := _verb_left_out(words, state):
-            return replace(expand([verb, *words], state, memory), shortened=True)
+            return replace(expand([verb, *words], known, memory), shortened=True)
         raise
     if holds_a_command(models[0]):
-        return _expand_inner(words, rest, state, memory)
+        return _expand_inner(words, rest, known, memory)
     chosen = _choose(words[0], models, rest, state, memory)
     model, found, reading = chosen.model, chosen.found, chosen.reading
     if reading.misfits and not reading.complete and not state.named(reading.misfits[0]):
@@ -121,7 +127,7 @@ def expand(line: str | Sequence[str], state: State, memory: Memory) -> Expansion
     guessed = [
         thing.name
         for param, thing in reading.assumed.items()
-        if _may_harm(model) and _has_rival(thing, param, state)
+        if _may_harm(model) and _has_rival(thing, model, param, known)
     ]
     return Expansion([*model.words.split(), *reading.words, *found.options], True, assumed, guessed)
 
@@ -132,8 +138,10 @@ def _may_harm(model: type[Request]) -> bool:
     return model.harms or (bool(face_options(model)) and not model.deals_cards)
 
 
-def _has_rival(thing: Thing, param: Param, state: State) -> bool:
-    others = (other for other in state.all(Thing) if other is not thing and not other.retired)
+def _has_rival(thing: Thing, model: type[Request], param: Param, known: Timeline) -> bool:
+    """A player acts only for what they play."""
+    things = played_for(model, param, known) or known.state().all(Thing)
+    others = (other for other in things if other is not thing and not other.retired)
     if param.declared.names is Thing:
         return any(other.kind == thing.kind for other in others)
     return any(fits(other, param) for other in others)
@@ -146,9 +154,9 @@ def _verb_left_out(words: Sequence[str], state: State) -> str | None:
 
 
 def _expand_inner(
-    words: Sequence[str], rest: Sequence[str], state: State, memory: Memory
+    words: Sequence[str], rest: Sequence[str], known: Timeline, memory: Memory
 ) -> Expansion:
-    catalog = catalog_of(state.registry)
+    catalog = catalog_of(known.registry)
     try:
         if holds_a_command(models_meant(rest, catalog)[0][0]):
             return Expansion(words)
@@ -157,7 +165,7 @@ def _expand_inner(
     own = {*grammar_of(catalog.choose(words)[0]).options, "--json"}
     cut = next((place for place, word in enumerate(rest) if word in own), len(rest))
     try:
-        inner = expand(rest[:cut], state, memory)
+        inner = expand(rest[:cut], known, memory)
     except BadUsage:
         return Expansion(words)
     return Expansion([words[0], *inner.words, *rest[cut:]], inner.shortened, inner.assumed)

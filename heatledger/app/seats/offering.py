@@ -6,7 +6,8 @@ from heatledger.app.context import Caller
 from ledger.history.timeline import Timeline
 from ledger.kit.params import Param, params_of
 from ledger.kit.requests import Request
-from ledger.kit.rights import params_for_player
+from ledger.kit.rights import params_for_player, rights_of
+from ledger.kit.things import Thing
 
 if TYPE_CHECKING:
     from projections.visibility.known import Known
@@ -25,3 +26,11 @@ def params_offered(
         return None
     known = as_players(timeline)
     return params_for_player(model, known.has_table_dice) if known else [*params_of(model)]
+
+
+def played_for(model: type[Request], param: Param, timeline: Timeline) -> list[Thing] | None:
+    """What a player may name here, if that must be something of theirs. Else None."""
+    known, rights = as_players(timeline), rights_of(model)
+    if not (known and rights and param.field in rights.plays):
+        return None
+    return [t for t in known.played if isinstance(t, param.declared.names or ()) and not t.retired]

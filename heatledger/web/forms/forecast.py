@@ -13,7 +13,7 @@ from heatledger.web.forms.boxes import boxes_of
 from heatledger.web.forms.controls import Entered, is_boxed
 from heatledger.web.forms.plain import Form
 from heatledger.web.pages import render
-from heatledger.web.wording import explained
+from heatledger.web.wording import refusal_text
 from ledger.errors import BadUsage, Refused, Withheld
 from ledger.history.timeline import CORRECTIONS
 from ledger.kit.commands import Command
@@ -65,7 +65,7 @@ def forecast(context: Context, form: Form) -> Forecast:
         is_blank = not any(map(any, form.entered.values()))
         if form.complete and not (is_blank and isinstance(error, BadUsage)):
             wanted = {name.rstrip("_") for name in error.fields}
-            result.problem = explained(error)
+            result.problem = refusal_text(error)
             result.wanted = [p.field for p in form.params if p.field.rstrip("_") in wanted]
     return result
 

@@ -16,7 +16,7 @@ from heatledger.web.forms.controls import (
     words_of,
 )
 from heatledger.web.forms.plain import Form
-from heatledger.web.wording import label_of
+from heatledger.web.wording import label_of, line_in_page_terms
 from ledger.errors import Withheld
 from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command, face_options
@@ -118,7 +118,7 @@ class AnswerForm(PlayerForm):
 
     @property
     def about(self) -> str:
-        return self._call.line
+        return line_in_page_terms(self._call.line)
 
     @property
     def button(self) -> str:

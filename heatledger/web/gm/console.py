@@ -22,6 +22,7 @@ from heatledger.app.language.completion import suggest
 from heatledger.app.language.help import help_on, help_wanted
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.possible import Guesser
+from heatledger.app.language.short_forms import without_program
 from heatledger.app.seats.calls import waiting
 from heatledger.app.seats.links import SeatLinks
 from heatledger.web.board import board_of
@@ -38,7 +39,7 @@ from heatledger.web.serving.access import CONSOLE, Access
 from heatledger.web.serving.links import GM
 from heatledger.web.serving.pushing import Door, Feed, Pusher
 from heatledger.web.staleness import version_of
-from heatledger.web.wording import explained, for_the_bar, may_be_recovered
+from heatledger.web.wording import may_be_recovered, refusal_text
 from ledger.errors import BadUsage, HeatledgerError, StorageError
 from ledger.kit.things import Thing
 from ledger.syntax.words import split
@@ -98,7 +99,7 @@ class Console(Desk):
     def _send(self, sent: Sent) -> Response | str:
         if sent.each:
             return add_rows(self._campaign, sent, self._caller)
-        if (topic := help_wanted(split(sent.line))) is None:
+        if (topic := help_wanted(without_program(split(sent.line)))) is None:
             self._campaign.check_for_loss()  # first: resolving reads entries that may be gone
             return send(self._context, sent)
         if not topic:
@@ -114,16 +115,16 @@ class Console(Desk):
     def _refusal(self, error: HeatledgerError, typed: bool) -> Response:
         if isinstance(error, StorageError):
             way_out = {"Way-Out": "recover"} if may_be_recovered(error) else {}
-            return PlainTextResponse(explained(error), 503, way_out)
+            return PlainTextResponse(refusal_text(error), 503, way_out)
         if error.code in HELD_BACK:
             headers = {"Held-Back": error.code, VERSION: version_of(self._campaign.timeline())}
             return PlainTextResponse(str(error), 409, headers)
         if error.code == "not-allowed":
             text = f"{error.cause}\nSee Export and Backups, or else use a terminal."
         elif typed:
-            text = for_the_bar(str(error))
+            text = str(error)  # its options are to be typed, so they keep their dashes
         else:
-            text = explained(error)
+            text = refusal_text(error)
         return PlainTextResponse(text, 422)
 
     def _page(self, params: Params) -> Response | str:

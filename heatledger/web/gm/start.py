@@ -17,7 +17,7 @@ from heatledger.app.new_campaigns import create, create_demo, games_on_offer
 from heatledger.web.gm.upkeep import recovery
 from heatledger.web.pages import render
 from heatledger.web.serving.folder import Folder
-from heatledger.web.wording import explained
+from heatledger.web.wording import refusal_text
 from ledger.errors import HeatledgerError, StorageError
 
 Handler = Callable[[Request], Awaitable[Response]]
@@ -113,7 +113,7 @@ def _refusing(handle: Handler) -> Handler:
         try:
             return await handle(request)
         except HeatledgerError as error:
-            return PlainTextResponse(explained(error), 422)
+            return PlainTextResponse(refusal_text(error), 422)
         except ClientDisconnect:
             return Response(status_code=400)
 

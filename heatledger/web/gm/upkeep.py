@@ -13,7 +13,7 @@ from heatledger.app.jobs.backup import Backup, Copied
 from heatledger.app.jobs.recover import Recover, Recovery
 from heatledger.app.receipt import Reply
 from heatledger.web.pages import render
-from heatledger.web.wording import explained
+from heatledger.web.wording import refusal_text
 from ledger.errors import HeatledgerError, Refused, StorageError
 from ledger.kit.requests import Need
 from ledger.storage.backups.folder import backup_name, folder_of, made_folder_of
@@ -58,5 +58,5 @@ def recovery(campaign: Campaign, params: Mapping[str, str], acts: bool = False) 
         reply = execute(campaign, Recover(restore=way == "restore", keep=way == "keep"), UPKEEP)
         found = cast(Recovery, cast(Reply, reply).answer)
     except HeatledgerError as error:
-        problem = explained(error)
+        problem = refusal_text(error)
     return render("recover", found=found, problem=problem, file=params.get("file", ""))

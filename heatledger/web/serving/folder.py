@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from heatledger.app.campaign import Campaign, campaigns_here
-from heatledger.web.wording import explained, may_be_recovered
+from heatledger.web.wording import may_be_recovered, refusal_text
 from ledger.errors import HeatledgerError, Refused
 from ledger.storage.sqlite.new_files import unused
 from projections.values import Status
@@ -49,7 +49,7 @@ class Folder:
                 campaign.check_for_loss()
                 return Listed(name, campaign.view().moment())
         except HeatledgerError as error:
-            return Listed(name, None, explained(error), may_be_recovered(error))
+            return Listed(name, None, refusal_text(error), may_be_recovered(error))
 
     def add(self, title: str, make: Callable[[Path], object]) -> str:
         """Make a campaign in a new file that is called after the title. Returns its name."""

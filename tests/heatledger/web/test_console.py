@@ -154,7 +154,8 @@ def test_the_command_bar_takes_short_forms_and_says_what_it_assumed(served, nyx,
     served.send(INTRUDE)
     assert "assumed Nyx and Turret" in served.send("intrude -a 5 -r 34 -d 11 -f 4", sure=True).text
     assert campaign.get("Nyx", "heat") == 10
-    assert "--aggression" in served.send("help intrude").text
+    for line in ("help intrude", "heatledger grid intrude --help"):
+        assert "--aggression" in served.send(line).text
     offered = served.gm.post("complete", json={"line": "grid intrude Nyx T"}).json()
     assert [each["line"] for each in offered] == ["grid intrude Nyx Turret "]
     assert "serve" not in served.gm.post("complete", json={"line": "se"}).text

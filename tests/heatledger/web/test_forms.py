@@ -207,11 +207,14 @@ def test_a_name_in_a_list_needs_no_quotes(campaign, typed, names):
         ("Add the face: --trait 8,FACE.", "Add the face: “Trait”."),
         ("`retcon 2 --drop --reason TEXT` does.", "“retcon 2” with “Drop” and “Reason” TEXT does."),
         ('Add --supply 9 "--firewall FACE".', "Add “Supply” 9 firewall FACE."),
+        ("See `heatledger roll --help`.", "See “help roll”."),
+        ("`note '--x' --no-secret`", "“note '--x'” with “Secret” unticked"),
+        ("Door --north is shut. Use --key.", "Door --north is shut. Use “Key”."),
         ("Nothing is called '--x', or a--b.", "Nothing is called '--x', or a--b."),
     ],
 )
 def test_a_message_names_an_option_by_its_label(said, shown):
-    assert in_page_terms(said) == shown
+    assert in_page_terms(said, names=["Door --north"]) == shown
 
 
 def test_a_card_offers_what_the_rules_allow_now(served, nyx, table):

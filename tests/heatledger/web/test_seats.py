@@ -37,6 +37,14 @@ def test_a_press_is_recorded_once_as_the_seats_and_tells_no_version(ana, campaig
     assert [entry.seat for entry in campaign.log() if entry.dice] == ["Ana"]
 
 
+def test_a_players_only_runner_is_no_guess(ana, table):
+    table.play("grid runner Vex --logic 25 --instinct 20 --hacking 20 --coding 15 --public")
+    line = {"line": "intrude Turret -a 1"}
+    assert "assumed Nyx" in ana.post("send", json=line).text
+    table.play("seat edit Ana --plays Nyx --plays Vex")
+    assert "Did you mean Nyx?" in ana.post("send", json=line).text
+
+
 def test_a_form_offers_only_what_the_seat_may_give(ana, table):
     def fields():
         form = ana.post("form", json={"words": "grid intrude", "entered": INTRUDE}).text

@@ -87,7 +87,7 @@ def test_no_half_typed_line_raises(timeline):
         text = " ".join([form.words.split()[-1] if short else form.words, *words])
         assert 0 <= suggest(text, timeline, memory, SHELL).start <= len(text)
         try:
-            catalog.parse(expand(text, timeline.state(), memory).words)
+            catalog.parse(expand(text, timeline, memory).words)
         except HeatledgerError as error:
             assert str(error)
 

@@ -19,7 +19,7 @@ def type_line(table):
     def type_line(line):
         with table.campaign.reading():
             timeline = table.campaign.timeline()
-            return expand(line, timeline.state(), Memory.recalled(timeline))
+            return expand(line, timeline, Memory.recalled(timeline))
 
     return type_line
 
@@ -119,7 +119,7 @@ def test_memory_follows_a_rename_and_forgets_what_left_play(table):
     with table.campaign.reading():
         memory = Memory.recalled(table.campaign.timeline())
     table.play('rename Nyx Echo\nretire "Main Door"')
-    assert expand("intrude -a 1", table.campaign.history.state, memory).assumed == [
+    assert expand("intrude -a 1", table.campaign.timeline(), memory).assumed == [
         "Echo",
         "Turret",
     ]
@@ -128,7 +128,7 @@ def test_memory_follows_a_rename_and_forgets_what_left_play(table):
 def test_without_memory_a_name_is_needed(table):
     table.play(CAST)
     with pytest.raises(BadUsage, match="needs RUNNER"):
-        catalog.parse(expand("purge", table.campaign.history.state, Memory()).words)
+        catalog.parse(expand("purge", table.campaign.timeline(), Memory()).words)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
@@ -137,13 +137,13 @@ def test_scenarios_mean_the_same_in_full_and_without_their_game(campaign, scenar
     campaign.status()
     for _, words in split_lines(scenario.read_text("utf-8").splitlines(keepends=True)):
         if words[0] != "refuse":
-            state = campaign.history.state
-            catalog = catalog_of(state.registry)
+            now = campaign.timeline()
+            catalog = catalog_of(now.registry)
             form = catalog.parse(words).request
-            in_full = expand(words, state, memory)
+            in_full = expand(words, now, memory)
             assert (catalog.parse(in_full.words).request, in_full.remark) == (form, "")
             if words[0] in games:
-                assert catalog.parse(expand(words[1:], state, memory).words).request == form
+                assert catalog.parse(expand(words[1:], now, memory).words).request == form
             campaign.run(form)
             memory.note(form, campaign.history.state)
 
