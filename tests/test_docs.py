@@ -50,10 +50,11 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     assert [page.name for page in pages if page.relative_to(ROOT).as_posix() not in readme] == []
 
 
-def test_the_demo_has_several_sessions_of_every_game_and_is_never_overwritten(heatledger):
+def test_the_demo_has_every_game_a_pack_and_seats_and_is_never_overwritten(heatledger):
     shown = heatledger("demo").stdout
-    for game in ("The Grid", "The Chrome Market", "Node hacking", "slicing", "Trackers"):
+    for game in ("The Grid", "The Chrome Market", "Node hacking", "slicing", "Trackers", "Blades"):
         assert game in shown
-    assert heatledger("get", "campaign", "session").stdout == "3\n"
+    assert "--as Bo answer" in shown
+    assert "Wren tries desperately" in heatledger("--as", "Bo", "answer").stdout
     heatledger("verify")
     heatledger("demo", status=1)

@@ -65,7 +65,7 @@ class CheckDice(CliCommand):
 
 
 class Demo(CliCommand):
-    """Create and show a sample campaign of three sessions."""
+    """Create and show a sample campaign with a rules pack and seats."""
 
     words = "demo"
     example = "demo"
@@ -109,7 +109,7 @@ class New(CliCommand):
 
 
 class Serve(CliCommand):
-    """Run the GM's console and the players' screen in the browser, until Ctrl-C.
+    """Play in the browser: the GM's console and the players' pages, until Ctrl-C.
 
     Unless a campaign is named, a start page opens, creates and imports those of this folder.
     """

@@ -11,13 +11,11 @@ import click
 
 from heatledger.terminal.failures import exiting_on_failure
 
-_HELP = """An event-sourced campaign ledger for tabletop role-playing games.
+_HELP = """A campaign ledger for tabletop role-playing games.
 
 \b
-See a sample:     heatledger demo
-Start your own:   heatledger new my.campaign
-Play:             heatledger shell   or   heatledger serve
-Learn a command:  heatledger grid intrude --help
+To begin, run this in a folder for your campaigns. The browser does the rest:
+  heatledger serve --open
 """
 _SETTINGS = {"help_option_names": ["--help", "-h"], "max_content_width": 100}
 

@@ -27,13 +27,11 @@ from ledger.kit.wording import count
 
 _NEXT = """
 This is {name}. With `heatledger -c {name}` in front, try:
-  log --session 3               what happened on the last night
+  serve --open                  play on in the browser; Seats has each player's page
+  --as Bo answer                make the roll that waits for a player
   why Nyx heat                  how a value came about
   dispute show 1                a misread die, and the ruling
-  wait 3m                       finish the purge
-  export html -o log.html       the log as the players may see it
-  shell                         play on
-  serve                         the same in a browser"""
+  export html -o log.html       the story so far, as the players may read it"""
 
 
 def run(request: Request, location: str | None, as_json: bool, seat: str | None) -> None:

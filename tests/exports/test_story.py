@@ -34,8 +34,8 @@ def test_the_demo_begins_at_once_and_leaves_out_the_set_up(demo):
     assert any("A fixer offers" in line for line in story.splitlines()[:10])
     for words in ("New Grid", "is loaded on", "RAM", "rolls 28 against", "At the start"):
         assert words in full and words not in story
-    last = demo("markdown", session="last")
-    assert 2 * len(last.split()) <= len(demo("markdown", session="last", detail="full").split())
+    last = demo("markdown", session=3)
+    assert 2 * len(last.split()) <= len(demo("markdown", session=3, detail="full").split())
     assert "Kat" not in last and "Port Authority" not in last
 
 

@@ -10,9 +10,9 @@ from ledger.kit.requests import Request, summary
 from ledger.syntax.render import usage
 
 _SECTIONS = {
-    "Start": "demo new shell serve play",
+    "Start": "serve demo new shell play bot completion",
     "Games": "",
-    "At the table": "session wait note scene thread roll track rule game pack",
+    "At the table": "session roll note scene thread wait round timer track rule game pack",
     "Things": "add edit rename retire restore hide reveal",
     "Look": "status recap get log why replay odds stats search query",
     "Correct": "undo redo reroll adjust retcon dispute",
