@@ -1,8 +1,11 @@
+import gc
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,6 +16,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from heatledger import Campaign, Export, Verify
+from tests.support.forked import run_forked
 from tests.support.repository import ROOT
 from tests.support.table import Table
 
@@ -31,6 +35,17 @@ sys.meta_path[:] = [each for each in sys.meta_path if not isinstance(each, pygal
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # A background job ignores Ctrl-C, and so would the processes that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# On a disk, the tests would spend much of their time waiting for commits to be synced.
+MEMORY = "/dev/shm"
+if "TMPDIR" not in os.environ and os.access(MEMORY, os.W_OK):  # noqa: SIM102
+    if shutil.disk_usage(MEMORY).free > 2**31:
+        os.environ["TMPDIR"] = tempfile.tempdir = MEMORY
+
+
+def pytest_collection_finish():
+    """Or the collector would go through every test and model again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -40,12 +55,14 @@ def no_real_state_folder(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def no_ambient_campaign(monkeypatch, tmp_path_factory):
+def no_ambient_campaign(monkeypatch):
     for name in [name for name in os.environ if name.startswith("HEATLEDGER_")]:
         if not name.startswith("HEATLEDGER_TEST"):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("HEATLEDGER_CACHE", str(tmp_path_factory.mktemp("cache")))
-    monkeypatch.setenv("HEATLEDGER_STATE", str(tmp_path_factory.mktemp("state")))
+    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as state:
+        monkeypatch.setenv("HEATLEDGER_CACHE", cache)
+        monkeypatch.setenv("HEATLEDGER_STATE", state)
+        yield
 
 
 @pytest.fixture
@@ -90,19 +107,19 @@ def verified(campaign):
 
 @pytest.fixture
 def heatledger(tmp_path):
-    """Runs the installed command in `tmp_path`, and checks its exit status."""
+    """Runs the command in `tmp_path`, and checks its exit status.
+
+    With an `env`, even an empty one, it is the installed program in a new interpreter.
+    """
     program = Path(sysconfig.get_path("scripts"), "heatledger")
 
     def run(*words, status=0, input=None, env=None):
-        done = subprocess.run(
-            [program, *map(str, words)],
-            cwd=tmp_path,
-            input=input,
-            env=os.environ | (env or {}),
-            capture_output=True,
-            encoding="utf-8",
-            timeout=120,
-        )
+        words, how = [*map(str, words)], {"cwd": tmp_path, "input": input, "timeout": 120}
+        if env is None:
+            done = run_forked(words, **how)
+        else:
+            how |= {"env": os.environ | env, "capture_output": True, "encoding": "utf-8"}
+            done = subprocess.run([program, *words], **how)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout + done.stderr
         return done

@@ -15,7 +15,7 @@ from tests.support.random_play import next_line, play_randomly, set_up, values
 from tests.support.table import fresh_table
 
 seeds = st.integers(0, 2**32).map(random.Random)
-few = settings(max_examples=6)
+few = settings(max_examples=10)
 BOUNDS = {
     "grid.runner": {"heat": range(10**6), "purge-left": range(301)},
     "grid.device": {"health": range(7)},

@@ -1,10 +1,11 @@
 """`rename`, `edit`, `retire`, `restore` and `adjust`, on the things of every game."""
 
+import shutil
 from random import Random
 
 import pytest
 
-from heatledger import BadUsage, Refused
+from heatledger import BadUsage, Campaign, Refused
 from heatledger.app.language.offers import borrowed_options
 from ledger.built_in import BUILT_IN
 from ledger.core.commands.editing import Edit, creator_of
@@ -15,6 +16,7 @@ from ledger.kit.things import CampaignState, Thing
 from ledger.syntax.render import as_typed, option_words
 from tests.support import moves
 from tests.support.random_play import play_randomly, set_up
+from tests.support.table import Table, fresh_table
 
 THING_KINDS = [
     name
@@ -39,12 +41,20 @@ def cast(table):
     return table
 
 
+@pytest.fixture(scope="module")
+def played_file():
+    with fresh_table() as table:
+        set_up(table.campaign)
+        play_randomly(table.campaign, Random(3), 60)
+        yield table.campaign.history.store.path
+
+
 @pytest.fixture
-def played(table):
+def played(played_file, tmp_path):
     """Things of every kind, in the middle of their affairs."""
-    set_up(table.campaign)
-    play_randomly(table.campaign, Random(3), 60)
-    return table
+    with Campaign.open(shutil.copy(played_file, tmp_path)) as campaign:
+        campaign.status()  # so that its state is loaded
+        yield Table(campaign)
 
 
 def things(table, kind):

@@ -91,7 +91,7 @@ def test_secrets_leave_no_trace_in_the_players_tables():
     assert tables("with secrets") == tables("")
 
 
-@settings(max_examples=6)
+@settings(max_examples=10)
 @given(st.integers(), st.booleans())
 def test_the_cache_always_equals_a_fresh_build(seed, players):
     rng = Random(seed)

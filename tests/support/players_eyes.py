@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from exports import format_called, format_names
-from heatledger import Refused
+from heatledger import Refused, RunQuery
 from heatledger.app.jobs.export import Export
 from heatledger.web.board import board_of
 from heatledger.web.pages import render
@@ -61,7 +61,7 @@ def all_that_players_see(campaign, searches=()):
     pages = (answer(campaign, f"dispute show {n + 1}") for n in range(disputes))
     seen["disputes"] = "\n".join(page for page in pages if "The challenge" in page)
     lines += [f"search {word}" for word in searches]
-    lines += [f'query "SELECT * FROM {table}"' for table in _tables(campaign)]
+    seen["tables"] = _tables(campaign)
     log = campaign.log(players=True)
     moved = {(change.thing, change.field) for entry in log for change in entry.changes}
     for card in campaign.status(players=True).things:
@@ -80,8 +80,18 @@ def all_that_players_see(campaign, searches=()):
 
 
 def _tables(campaign):
-    sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE '%_fts%'"
-    return [name for (name,) in campaign.run(f'query "{sql}" --players').answer.rows]
+    """Every row that `query` can read. Each query is a process, so one reads them all."""
+
+    def rows(sql):
+        return campaign.ask(RunQuery(sql=sql, players=True, limit=1_000_000)).rows
+
+    tables = rows("""
+        SELECT t.name, group_concat('[' || c.name || ']')
+        FROM sqlite_master t, pragma_table_info(t.name) c
+        WHERE t.type = 'table' AND t.name NOT LIKE '%_fts%' GROUP BY t.name
+    """)
+    each = (f"SELECT '{table}' || json_array({columns}) FROM {table}" for table, columns in tables)
+    return "\n".join(row for (row,) in rows(" UNION ALL ".join(each)))
 
 
 def seen_without_chance(campaign, searches=()):

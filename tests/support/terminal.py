@@ -25,6 +25,7 @@ class Terminal:
             program, list(arguments), cwd=folder, env=environment, dimensions=(70, 100)
         )
         self.child.delaybeforesend = None
+        self.child.ptyproc.delayafterclose = 0.01
         self._screen = pyte.Screen(100, 70)
         self._screen.write_process_input = self.child.send
         self._stream = pyte.ByteStream(self._screen)

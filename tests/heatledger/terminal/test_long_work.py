@@ -3,14 +3,16 @@
 import os
 import re
 import shlex
+import shutil
 import sys
 
 import pytest
 
 from exports import format_names
-from heatledger import Verify
+from heatledger import Campaign, Verify
 from tests.support.cast import CAST
 from tests.support.repository import ROOT
+from tests.support.table import Table
 from tests.support.terminal import Terminal
 
 HELD = [sys.executable, "-P", str(ROOT / "tests" / "support" / "held.py")]
@@ -29,19 +31,34 @@ LINES = [
 ENDLESS = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x FROM n) SELECT count(*) FROM n"
 
 
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """A folder with a long campaign, and what `verify` says of that."""
+    folder = tmp_path_factory.mktemp("long")
+    (folder / "more.play").write_text("wait 1s\n" * 1200)
+    with Campaign.new(folder / "test.campaign") as campaign:
+        Table(campaign).play(CAST)
+        campaign.batch(["wait 1s"] * 1200)
+        campaign.run(f'export jsonl --gm -o "{folder}/all.jsonl"')
+        return folder, campaign.ask(Verify())
+
+
 @pytest.fixture
-def unharmed(table, campaign, tmp_path, monkeypatch):
+def campaign(original, tmp_path):
+    shutil.copytree(original[0], tmp_path, dirs_exist_ok=True)
+    with Campaign.open(tmp_path / "test.campaign") as campaign:
+        yield campaign
+
+
+@pytest.fixture
+def unharmed(original, campaign, tmp_path, monkeypatch):
     """Checks that nothing was added to the campaign, its folder or the temporary folder."""
-    table.play(CAST)
-    campaign.batch(["wait 1s"] * 1200)
-    table.play(f'export jsonl --gm -o "{tmp_path}/all.jsonl"')
-    (tmp_path / "more.play").write_text("wait 1s\n" * 1200)
     monkeypatch.setenv("TMPDIR", str(tmp_path))
 
     def files():
         return {path.name for path in tmp_path.iterdir()} - {"home"}
 
-    before = files(), campaign.ask(Verify())
+    before = files(), original[1]
 
     def check():
         assert (files(), campaign.ask(Verify())) == before

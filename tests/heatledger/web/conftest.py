@@ -1,5 +1,7 @@
+import asyncio
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -10,6 +12,13 @@ from tests.heatledger.web.served import Served, ServedFolder
 
 # Generous, because nothing here is a test of speed.
 PATIENCE = 30_000
+
+
+@pytest.fixture(autouse=True)
+def prompt_servers(monkeypatch):
+    """uvicorn naps twice for 0.1 s as it stops, which is longer than most tests take."""
+    hurried = vars(asyncio) | {"sleep": lambda seconds: asyncio.sleep(seconds / 10)}
+    monkeypatch.setattr("uvicorn.server.asyncio", SimpleNamespace(**hurried))
 
 
 @pytest.fixture

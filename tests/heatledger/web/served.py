@@ -95,11 +95,11 @@ class Served(_Server):
 
     def screen(self, showing=""):
         """The players' screen, once it has caught up with these words."""
-        for _ in range(600):
+        for _ in range(3000):
             response = self.stranger.get(self.access.players_path)
             if showing in unescape(response.text):
                 return response
-            time.sleep(0.05)
+            time.sleep(0.01)
         raise AssertionError(f"The players' screen never showed {showing!r}.")
 
 
