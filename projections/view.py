@@ -19,6 +19,7 @@ from projections.log.projection import Projection
 from projections.log.tail import Tail
 from projections.log.tracing import address_of
 from projections.log.version import LogVersion, unchanged_entries, version_of
+from projections.names import placeholder
 from projections.values import (
     EVERYTHING,
     WORDS,
@@ -29,6 +30,7 @@ from projections.values import (
     Sessions,
     Span,
     Status,
+    numbers_of,
 )
 from projections.visibility.things import PlayersVisibility, Visibility
 
@@ -52,6 +54,17 @@ class View:
         if ref is None:
             return self
         return type(self)(Timeline(self._timeline.history, self.resolve(ref)), self.audience)
+
+    def nameless(self) -> Self:
+        """Its log has a placeholder for each name, which `names` can fill in later."""
+        view = type(self)(self._timeline, self.audience)
+        view._visibility.use_placeholders()
+        return view
+
+    def names(self) -> dict[str, str]:
+        """By placeholder."""
+        sees, name = self._visibility.sees, self._visibility.name
+        return {placeholder(id): name(id) for id in self._visibility.state.things if sees(id)}
 
     def resolve(self, ref: str | int) -> int:
         """Players cannot give numbers, which would count the secret entries. One answer for all
@@ -141,6 +154,11 @@ class View:
             return _ALL
         spans = self.sessions(sessions)
         return Span(first=spans[0][1].first, last=spans[-1][1].last)
+
+    def extent(self, sessions: Sessions) -> Span:
+        """The same, from any start that was undone."""
+        spans = [self._timeline.session_span(numbers_of(sessions)[end]) for end in (0, -1)]
+        return Span(first=spans[0][0], last=spans[1][1])
 
     def played_on(self, session: int) -> str | None:
         """The date that `session start --date` gave it."""

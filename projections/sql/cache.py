@@ -2,15 +2,16 @@
 
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from ledger.errors import StorageError
-from projections.sql.folder import SqlCache
+from projections.cache.files import TROUBLE, CacheFile
 from projections.sql.schema import TABLES
 from projections.sql.tables import Tables, build, last_row
 from projections.values import Span
@@ -18,65 +19,49 @@ from projections.view import View
 
 R = TypeVar("R")
 
-_TROUBLE = (OSError, sqlite3.DatabaseError)
 _WORTH_KEEPING = 0.1
 """With a smaller share of the rows still right, starting afresh is quicker than cutting."""
 
 
-def with_tables(view: View, read: Callable[[Path], R], or_later: bool = False) -> R:
-    """Hand `read` a database file that holds the view. Trouble with the cache only costs time.
-
-    With `or_later`, the file may go on past the view's last entry, which saves a copy.
-    """
-    cache = SqlCache(view)
-    with suppress(*_TROUBLE), cache.locked():
-        try:
-            return _read_cached(view, cache, read, or_later)
-        except _TROUBLE:
-            cache.empty()
+def with_tables(view: View, read: Callable[[Path], R]) -> R:
+    """Hand `read` a database file that holds the view."""
+    cache = CacheFile.of(view)
     try:
-        with _scratch_file() as scratch:
-            _fill(scratch, view)
-            return read(scratch)
-    except _TROUBLE as error:
+        return cache.use(lambda: _read_cached(view, cache, read), lambda: _read_scratch(view, read))
+    except TROUBLE as error:
         raise StorageError(
             f"Cannot build the tables: {error}.\nCheck that the temporary folder has room."
         ) from None
 
 
-def drop_tables(view: View) -> None:
-    cache = SqlCache(view)
-    if cache.tables.exists():
-        with suppress(*_TROUBLE), cache.locked():
-            cache.empty()
-
-
 def check_tables(view: View) -> str | None:
     """Say how the cached tables differ from a fresh build, if they do."""
-    if SqlCache(view).tables.exists() and (table := _differing_table(view)):
+    if CacheFile.of(view).path.exists() and (table := _differing_table(view)):
         whose = "players'" if view.players else "GM's"
         return f"The {whose} cached table {table} differs from the entries."
     return None
 
 
-def _read_cached(view: View, cache: SqlCache, read: Callable[[Path], R], or_later: bool) -> R:
-    old, is_present = cache.version(), view.is_present
+def _read_cached(view: View, cache: CacheFile, read: Callable[[Path], R]) -> R:
+    old = cache.version()
     still_right = view.unchanged_since(old) if old else 0
-    if (
-        old
-        and still_right == view.last
-        and (old.entries == view.last or (or_later and not is_present))
-    ):
-        return read(cache.tables)
+    if old and still_right == view.last == old.entries:
+        return read(cache.path)
     kept = still_right if old and still_right >= old.entries * _WORTH_KEEPING else 0
-    if is_present:
-        with cache.changing(view.version()):
-            _fill(cache.tables, view, kept, durably=True)
-        return read(cache.tables)
-    # The past, and entries of a play file that may yet fail, are worked out on a copy.
-    with _scratch_file() as scratch:
-        if kept:
-            shutil.copyfile(cache.tables, scratch)
+    if not view.is_present:  # the past, or entries of a play file that may yet fail
+        return _read_scratch(view, read, cache.path, kept)
+    with cache.changing(view.version()):
+        _fill(cache.path, view, kept, durably=True)
+    return read(cache.path)
+
+
+def _read_scratch(
+    view: View, read: Callable[[Path], R], start: Path | None = None, kept: int = 0
+) -> R:
+    with TemporaryDirectory(prefix="heatledger-") as folder:
+        scratch = Path(folder, "tables.sqlite")
+        if start and kept:
+            shutil.copyfile(start, scratch)
         _fill(scratch, view, kept)
         return read(scratch)
 
@@ -99,30 +84,21 @@ def _fill(file: Path, view: View, kept: int = 0, durably: bool = False) -> None:
 
 
 def _differing_table(view: View) -> str | None:
-    def compare(cached: Path) -> str | None:
-        with _scratch_file() as fresh:
-            _fill(fresh, view)
-            with closing(sqlite3.connect(fresh)) as db:
-                db.text_factory = bytes  # the index cuts a long word, even inside a character
-                db.execute("ATTACH ? AS cached", [str(cached)])
-                for schema in ("main", "cached"):
-                    db.execute(
-                        f"CREATE VIRTUAL TABLE temp.{schema}_words "
-                        f"USING fts5vocab({schema}, entries_fts, instance)"
-                    )
-                pairs = {table: (f"main.{table}", f"cached.{table}") for table in TABLES}
-                for table, pair in (
-                    pairs | {"entries_fts": ("main_words", "cached_words")}
-                ).items():
-                    rows = (db.execute(f"SELECT * FROM {each}") for each in pair)
-                    if any(ours != theirs for ours, theirs in zip_longest(*rows)):
-                        return table
-        return None
-
-    return with_tables(view, compare)
+    return with_tables(view, lambda cached: _read_scratch(view, partial(_difference, cached)))
 
 
-@contextmanager
-def _scratch_file() -> Iterator[Path]:
-    with TemporaryDirectory(prefix="heatledger-") as folder:
-        yield Path(folder, "tables.sqlite")
+def _difference(cached: Path, fresh: Path) -> str | None:
+    with closing(sqlite3.connect(fresh)) as db:
+        db.text_factory = bytes  # the index cuts a long word, even inside a character
+        db.execute("ATTACH ? AS cached", [str(cached)])
+        for schema in ("main", "cached"):
+            db.execute(
+                f"CREATE VIRTUAL TABLE temp.{schema}_words "
+                f"USING fts5vocab({schema}, entries_fts, instance)"
+            )
+        pairs = {table: (f"main.{table}", f"cached.{table}") for table in TABLES}
+        for table, pair in (pairs | {"entries_fts": ("main_words", "cached_words")}).items():
+            rows = (db.execute(f"SELECT * FROM {each}") for each in pair)
+            if any(ours != theirs for ours, theirs in zip_longest(*rows)):
+                return table
+    return None

@@ -7,8 +7,8 @@ from typing import Any
 
 from ledger.bulk import without_gc
 from projections.reports.rows import events_of
+from projections.search.spelling import keywords
 from projections.sql.schema import PARTS_OF_AN_ENTRY, SEARCHED, columns, laying_out
-from projections.sql.spelling import keywords
 from projections.values import LogEntry, Span
 from projections.view import View
 

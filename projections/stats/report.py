@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from ledger.bulk import without_gc
 from ledger.kit.tally import Figures
 from projections.stats import fairness
-from projections.stats.outcomes import Attempts, Outcomes
-from projections.values import Detail, Sessions, Span
+from projections.stats.counts import counted
+from projections.stats.outcomes import Attempts, attempts, of_games
+from projections.values import Sessions
 from projections.view import View
 
 Verdict = Literal["too few rolls", "looks fair", "uneven"]
 Group = tuple[str | None, str, int]
 """A character (None: everyone), who rolled, and the number of sides."""
-_COUNTED = Detail(words=False, typed=False, fields=frozenset(), throws=True)
 
 
 @dataclass(frozen=True)
@@ -54,21 +53,13 @@ class Statistics:
 
 def statistics(view: View, session: Sessions | None = None, name: str | None = None) -> Statistics:
     character = name and view.card(name).name
-    outcomes = Outcomes(view.registry, character)
-    faces: Counter[tuple[str | None, str, int, int]] = Counter()
-    with without_gc():
-        for entry in view.log(Span(session=session), _COUNTED):
-            for throw in entry.thrown:
-                faces.update([(throw.actor, die.by, die.sides, die.face) for die in throw.dice])
-            # A dropped entry has no events but the account of its draws.
-            if entry.complete and not entry.void and not all(e.is_proof for e in entry.events):
-                outcomes.add(entry)
+    counts = counted(view, session)
     groups: defaultdict[Group, Counter[int]] = defaultdict(Counter)
-    for (actor, rolled_by, sides, face), times in faces.items():
-        for whose in {actor, None} if character is None else {actor} & {character}:
-            groups[whose, rolled_by, sides][face] += times
+    for actor, rolled_by, sides, faces in counts.of("faces", character):
+        for whose in {actor, character}:
+            groups[whose, rolled_by, sides].update(faces)
     dice = _dice(groups)
-    return Statistics(dice, _luck(dice), outcomes.attempts(), outcomes.of_games())
+    return Statistics(dice, _luck(dice), attempts(counts, character), of_games(counts, character))
 
 
 def _dice(counts: dict[Group, Counter[int]]) -> list[DieFigures]:

@@ -14,6 +14,7 @@ from ledger.kit.common_events import Added, CameOn
 from ledger.kit.events import Event
 from ledger.kit.state import State, T, unknown_name
 from ledger.kit.things import CAMPAIGN, Thing
+from projections.names import placeholder
 from projections.values import Audience
 
 WITHHELD = "something hidden"
@@ -87,7 +88,15 @@ class Visibility:
         return self.state.find(name, kind)
 
     def name(self, thing: int) -> str:
-        return self.state.name(thing)
+        return self._names[thing]
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return {id: thing.name for id, thing in self.state.things.items()}
+
+    def use_placeholders(self) -> None:
+        known = (id for id in self._names if id != CAMPAIGN and self.sees(id))
+        self._names = self._names | {id: placeholder(id) for id in known}
 
     def entry(self, number: int) -> str:
         return self.state.entry(number)

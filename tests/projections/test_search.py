@@ -89,4 +89,5 @@ def test_a_search_has_a_limit(campaign):
 def test_a_word_that_the_index_cuts_inside_a_character_is_no_fault(campaign):
     campaign.do(Note(text="漢" * 11_000))
     assert found(campaign, "x") == [] and len(found(campaign, "漢漢")) == 1
+    campaign.run('query "SELECT 1"')
     assert not campaign.run("verify").answer.problem

@@ -4,7 +4,6 @@ import os
 import sqlite3
 import stat
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -14,11 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlite_utils import Database
 
-from heatledger import Campaign, Refused
+from heatledger import Refused
 from heatledger.app.jobs.export import Export
-from heatledger.app.queries.search import Search
+from projections.cache.files import CacheFile, drop_caches
 from projections.sql import cache
-from projections.sql.folder import SqlCache
 from projections.sql.schema import TABLES
 from projections.sql.tables import build
 from projections.values import Span
@@ -131,29 +129,6 @@ def test_only_what_changed_is_read_again(table, monkeypatch, lines, read_again):
     assert starts == read_again
 
 
-@settings(max_examples=4)
-@given(st.integers(), st.booleans())
-def test_searching_the_past_needs_no_cache_and_is_the_same_with_one(seed, players):
-    rng = Random(seed)
-    with fresh_table() as table:
-        campaign = table.campaign
-        for _ in range(40):
-            meddle(campaign, rng)
-        moments = [each.id for each in campaign.log(last=12, players=players)]
-        searches = [Search(text="e", at=at, players=players) for at in moments]
-        without = list(map(campaign.ask, searches))
-        cached(campaign, None, players)
-        assert list(map(campaign.ask, searches)) == without
-
-
-def test_searching_an_uncorrected_past_reads_the_cache_in_place(table, monkeypatch):
-    table.play("note cat\nnote cats --label here\nnote catch --secret\nnote cattle")
-    cached(table.campaign, players=True)
-    monkeypatch.setattr(cache, "_scratch_file", None)
-    found = table.campaign.ask(Search(text="cat", at="here", players=True))
-    assert [hit.lines for hit in found.entries] == [["cat"], ["cats"]]
-
-
 @pytest.mark.parametrize("file", ["gm.sqlite", "gm.version", "gm.lock"])
 @pytest.mark.parametrize(
     "damage",
@@ -187,7 +162,7 @@ def test_checking_finds_silent_damage_and_dropping_cures_it(grid_table):
     before = cached(grid_table.campaign)
     rot(*cache_files("gm.sqlite"), lambda data: data.replace(b"Nyx", b"Nyz"))
     assert "GM's cached table things differs" in cache.check_tables(grid_table.campaign.view())
-    cache.drop_tables(grid_table.campaign.view())
+    drop_caches(grid_table.campaign.view())
     assert not cache_files("*.sqlite")
     assert cached(grid_table.campaign) == before
 
@@ -207,7 +182,7 @@ def test_the_cache_is_private(grid_table):
 
 def test_a_cache_unused_for_months_is_cleared_out(campaign):
     cached(campaign)
-    folder = SqlCache(campaign.view()).tables.parent
+    folder = CacheFile.of(campaign.view()).path.parent
     os.utime(folder, (0, time.time() - 100 * 86_400))
     with fresh_table() as other:
         cached(other.campaign)
@@ -217,17 +192,8 @@ def test_a_cache_unused_for_months_is_cleared_out(campaign):
 def test_a_play_file_that_fails_leaves_nothing_in_the_cache(table):
     cached(table.campaign)
     with pytest.raises(Refused):
-        table.play("note walrus\nsearch walrus\nexpect campaign session 9")
+        table.play('note walrus\nquery "SELECT 1"\nexpect campaign session 9')
     assert not any(b"walrus" in file.read_bytes() for file in cache_files())
-    assert "narwhal" in table.play("note narwhal\nsearch narw").splitlines()[-1]
-
-
-def test_readers_and_writers_at_once_each_find_their_own_entry(campaign, tmp_path):
-    def write_and_find(word):
-        with Campaign.open(tmp_path / "test.campaign") as own:
-            own.do(f"note {word}")
-            return [hit.lines for hit in own.ask(Search(text=word)).entries]
-
-    words = [f"word{letter}" for letter in "abcdefgh"]
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(write_and_find, words)) == [[[word]] for word in words]
+    assert (
+        "narwhal" in table.play('note narwhal\nquery "SELECT text FROM entries"').splitlines()[-1]
+    )

@@ -5,7 +5,7 @@ from ledger.bulk import without_gc
 from ledger.kit.queries import Query
 from ledger.kit.requests import Need
 from ledger.kit.wording import count
-from projections.sql.cache import drop_tables
+from projections.cache.files import drop_caches
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,7 @@ class Rebuild(Query[Rebuilt]):
         history = context.campaign.history
         with without_gc():
             history.rebuild()
-        for players in (False, True):
-            drop_tables(context.view(players=players))
+        drop_caches(context.view())
         position = history.state.position
         return Rebuilt(position.entries, position.events)
 

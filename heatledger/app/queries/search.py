@@ -10,7 +10,7 @@ from ledger.kit.params import Arg, Opt
 from ledger.kit.queries import Piece, ViewQuery
 from ledger.kit.rights import Rights
 from ledger.kit.values import Positive, Text
-from projections.sql.search import Found, search
+from projections.search.finding import Found, search
 
 _IN_A_HIT = (
     "number",

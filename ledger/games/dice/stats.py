@@ -1,42 +1,37 @@
 """How each roller's checks have gone."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
 from typing import Any
 
 from ledger.games.dice.events import Checked
-from ledger.kit.tally import Figures, Told
+from ledger.kit.tally import Counts, Figures, Sums, Told
 from ledger.kit.wording import fold
 
 
 class Tally:
     command = "roll"
 
-    def __init__(self) -> None:
-        self._names: dict[str, str] = {}
-        self._margins: defaultdict[str, list[int]] = defaultdict(list)
+    def count(self, events: Told) -> Counts:
+        for check in (values for kind, values in events if kind == Checked.type):
+            name, margin = check["thing"], check["margin"]
+            if name == "campaign":
+                if "guest" not in check:  # the players' figures hold no text
+                    continue
+                name = check["guest"] or "(no name)"
+            yield name, {"checks": 1, "successes": int(margin >= 0), "margin": margin}
 
-    def add(self, events: Told) -> None:
-        for kind, check in events:
-            if kind == Checked.type:
-                self._add(check)
-
-    def _add(self, check: Mapping[str, Any]) -> None:
-        name = check["thing"]
-        if name == "campaign":
-            if "guest" not in check:  # the players' figures hold no text
-                return
-            name = check["guest"] or "(no name)"
-        self._margins[self._names.setdefault(fold(name), name)].append(check["margin"])
-
-    def figures(self) -> list[Figures]:
+    def figures(self, sums: Sums) -> list[Figures]:
+        spellings: dict[str, str] = {}
+        by_name: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for name, totals in sums.items():
+            by_name[spellings.setdefault(fold(name), name)].update(totals)
         rows: list[dict[str, Any]] = [
             {
                 "character": name,
-                "checks": len(margins),
-                "successes": sum(margin >= 0 for margin in margins),
-                "mean_margin": sum(margins) / len(margins),
+                "checks": totals["checks"],
+                "successes": totals["successes"],
+                "mean_margin": totals["margin"] / totals["checks"],
             }
-            for name, margins in sorted(self._margins.items())
+            for name, totals in sorted(by_name.items())
         ]
         return [Figures("Checks", rows)] if rows else []

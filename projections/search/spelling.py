@@ -1,9 +1,11 @@
-"""Text as it is searched: without case or accents, and in words that SQLite can tell apart."""
+"""Text as it is searched: without case or accents, and in words."""
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from ledger.kit.wording import fold
+from projections.names import MARK
 
 _FOREIGN = re.compile(r"[^\W\x00-\x7f]|[\u0300-\u036f]")
 # Accents, and the optional vowel points of Hebrew and Arabic.
@@ -15,6 +17,23 @@ _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uac00-\ud7af"
     "\U00020000-\U0003ffff]"
 )
+_WORD = re.compile(f"(?:[^\\W_]|{MARK})+")
+_ASCII_WORDS = bytes(
+    ord(chr(code).lower()) if _WORD.match(chr(code)) else ord(" ") for code in range(128)
+) + bytes(range(128, 256))
+
+
+def words_in(text: str) -> list[bytes]:
+    """A placeholder is a word."""
+    pieces = text.encode().translate(_ASCII_WORDS).split()
+    if text.isascii():
+        return pieces
+    return b" ".join([each if each.isascii() else _foreign(each) for each in pieces]).split()
+
+
+@lru_cache(maxsize=4096)
+def _foreign(piece: bytes) -> bytes:
+    return " ".join(_WORD.findall(plain(piece.decode()))).encode()
 
 
 def plain(text: str) -> str:
@@ -24,5 +43,5 @@ def plain(text: str) -> str:
 
 
 def keywords(text: str) -> str | None:
-    """What must be indexed beside the text itself. Most text needs nothing."""
+    """What SQLite must index beside the text itself. Most text needs nothing."""
     return " ".join(plain(text).split()) if _FOREIGN.search(text) else None
