@@ -1,6 +1,6 @@
 """All that a view gets: plain, frozen values that hold only what their audience may know."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, starmap
 from operator import attrgetter
@@ -71,7 +71,7 @@ class Detail(Struct, frozen=True, kw_only=True):
     """The GM's `command` is the whole line, and not only its first words."""
     figures: bool = True
     """The actor, and the values of events."""
-    fields: Set[str] | None = None
+    fields: frozenset[str] | None = None
     """Only the changes of these."""
     throws: bool = False
     story: bool = False

@@ -34,7 +34,8 @@ def series(view: View, span: Span) -> list[Series]:
     kinds = map(view.registry.kind, view.registry.things)
     charted = {(k.thing.kind, f.name) for k in kinds for f in k.fields if f.charted and not f.other}
     names = {card.name: card.kind for card in view.cards(depth="name") if not card.void}
-    detail = Detail(words=False, typed=False, figures=False, fields={name for _, name in charted})
+    fields = frozenset(name for _, name in charted)
+    detail = Detail(words=False, typed=False, figures=False, fields=fields)
     began = view.moment(span.first - 1).clock
     found: defaultdict[tuple[str, str], list[Point]] = defaultdict(list)
     step = 0

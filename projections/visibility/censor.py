@@ -59,7 +59,7 @@ class Censor(Steps):
         )
 
     def play(
-        self, version: Version, replay: Replay, fields: Set[str] | None
+        self, version: Version, replay: Replay, fields: frozenset[str] | None
     ) -> tuple[VisibleEvents, Diffs]:
         """A step is judged by what the players knew at its moment, unless `reveal` named it."""
         then = cast(PlayersVisibility, replay.visibility)
@@ -73,7 +73,7 @@ class Censor(Steps):
         return visible if then is self._now else visible._replace(then=then), diffs
 
     def _play(
-        self, version: Version, replay: Replay, fields: Set[str] | None
+        self, version: Version, replay: Replay, fields: frozenset[str] | None
     ) -> tuple[VisibleEvents, Diffs]:
         step, state = version.step, replay.state
         telltales = self._visibility.telltales(step.about, state)

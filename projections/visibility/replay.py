@@ -1,8 +1,8 @@
 """Playing steps on a state, to see what they change for an audience."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence, Set
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from ledger.core.events import EntryHidden, EntryRevealed, RuleSet
 from ledger.corrections.events import Corrected
@@ -15,14 +15,21 @@ from ledger.kit.common_events import ClockMoved, Extended
 from ledger.kit.events import Event
 from ledger.kit.game import Field
 from ledger.kit.readings import FieldDiff, Readings, read_all, shifts
+from ledger.kit.registry import Registry
 from ledger.kit.state import LedgerPosition, State
-from ledger.kit.things import CAMPAIGN, Thing
+from ledger.kit.things import CAMPAIGN, CampaignState, Thing
 from projections.visibility.things import Visibility
 
 Diffs = Sequence[tuple[int, FieldDiff]]
 """Each after its thing."""
 REACH_ALL = RuleSet, EntryHidden, EntryRevealed, Corrected
 """On the campaign, these may change any field of any thing."""
+
+_Moved = tuple[str, ...]
+"""The fields that a step's events declare of one thing."""
+_ANY, _TICK, _LINKED = ("*",), "(the clock)", "(another thing)"
+_THERE: Readings = {("", None): ""}
+"""No readings at all would mean that the thing is not there."""
 
 
 class Cursor:
@@ -98,63 +105,85 @@ class Replay:
                 for other in state.things[event.thing].links():
                     followers[other].add(event.thing)
 
-    def play(self, events: Sequence[Event], fields: Set[str] | None) -> Diffs:
+    def play(self, events: Sequence[Event], fields: frozenset[str] | None) -> Diffs:
         """Apply them. Returns what the audience sees them change, directly or not."""
         if fields is not None and not fields:
             self.apply(events)
             return ()
         state, sees, unseen = self.state, self.visibility.sees, self.visibility.unseen_fields
-
-        def read(thing: Thing, may_change: Sequence[Field]) -> Readings:
-            """The events may give it other fields."""
-            wanted = _wanted(thing, may_change or state.kind(thing).fields, fields)
-            return read_all(thing, state, wanted) if wanted else {}
-
-        before = [
-            (id, may_change, old, unseen(id, state))
-            for id, may_change in sorted(self._reached(events).items())
-            if sees(id) and (thing := state.things.get(id)) and (old := read(thing, may_change))
-        ]
+        before = []
+        for id, moved in sorted(self._reached(events).items()):
+            if (thing := state.things.get(id)) is None or thing.void:
+                continue
+            wanted = _may_change(state.registry, thing.kind, moved, fields)
+            if wanted != () and sees(id):
+                old = self._read(thing, wanted, fields)
+                before.append((id, wanted, old, unseen(id, state)))
         self.apply(events)
-        return [
-            (id, diff)
-            for id, may_change, old, was_unseen in before
-            if (new := read(state.things[id], may_change)) != old and new
-            for diff in shifts(old, new)
-            if diff.field not in was_unseen and diff.field not in unseen(id, state)
-            if diff.other is None or sees(diff.other)
-        ]
+        diffs = []
+        for id, wanted, old, was_unseen in before:
+            thing = state.things[id]
+            if not thing.void and (new := self._read(thing, wanted, fields)) != old:
+                now_unseen = unseen(id, state)
+                for diff in shifts(_THERE | old, _THERE | new):
+                    is_seen = diff.field not in was_unseen and diff.field not in now_unseen
+                    if is_seen and (diff.other is None or sees(diff.other)):
+                        diffs.append((id, diff))
+        return diffs
 
-    def _reached(self, events: Sequence[Event]) -> dict[int, Sequence[Field]]:
-        """The things that may change, each with the only fields that may, if that is known."""
-        state, reached = self.state, dict[int, Sequence[Field]]()
+    def _read(
+        self, thing: Thing, wanted: Sequence[Field] | None, names: frozenset[str] | None
+    ) -> Readings:
+        if wanted is None:
+            wanted = [f for f in self.state.kind(thing).fields if names is None or f.name in names]
+        return read_all(thing, self.state, wanted) if wanted else {}
+
+    def _reached(self, events: Sequence[Event]) -> dict[int, _Moved]:
+        """The things that may change."""
+        state, reached, has_ticked = self.state, dict[int, _Moved](), False
+        for event in events:
+            if isinstance(event, REACH_ALL if event.thing == CAMPAIGN else Extended):
+                return dict.fromkeys(state.things, _ANY)
+            reached[event.thing] = (*reached.get(event.thing, ()), *event.gives_away())
+            has_ticked = has_ticked or type(event) is ClockMoved
         if self._followers is None:
             self._followers = defaultdict(set)
             for thing in state.things.values():
                 for other in thing.links():
                     self._followers[other].add(thing.id)
-        for event in events:
-            if isinstance(event, REACH_ALL if event.thing == CAMPAIGN else Extended):
-                return dict.fromkeys(state.things, ())
-            if isinstance(event, ClockMoved):
-                ticking = {t.id: fields for kind, fields in self._ticking for t in state.all(kind)}
-                reached = ticking | reached
-        moved = {event.thing for event in events}
-        for thing in (waiting := list(moved)):
-            reached[thing] = ()
-            if followers := self._followers.get(thing):
-                waiting += followers - moved
-                moved |= followers
+        for id in (waiting := [*filter(self._followers.get, reached)]):
+            for follower in self._followers[id]:
+                if follower not in reached:
+                    reached[follower] = (_LINKED,)
+                    waiting.append(follower)
+                if "*" in reached[id]:
+                    reached[follower] = _ANY
+        for kind in _ticking(state.base) if has_ticked else ():
+            for thing in state.all(kind):
+                reached[thing.id] = (*reached.get(thing.id, ()), _TICK)
         return reached
 
-    @cached_property
-    def _ticking(self) -> list[tuple[type[Thing], Sequence[Field]]]:
-        kinds = map(self.state.base.kind, self.state.base.things)
-        found = ((kind.thing, [f for f in kind.fields if f.ticks]) for kind in kinds)
-        return [(thing, fields) for thing, fields in found if fields]
+
+@lru_cache(maxsize=4096)
+def _may_change(
+    registry: Registry, kind_name: str, moved: _Moved, names: frozenset[str] | None
+) -> tuple[Field, ...] | None:
+    """By what events and fields declare, as for `why`. None: its very fields may change."""
+    if (kind := registry.kind(kind_name)).of or ("*" in moved and kind_name != CampaignState.kind):
+        return None
+    if kind_name == CampaignState.kind:
+        names = frozenset({"clock", "session"}) if names is None else names
+    return tuple(
+        field
+        for field in kind.fields
+        if names is None or field.name in names
+        if not {"*", *kind.sources(field.name)}.isdisjoint(moved)
+        or (field.ticks and _TICK in moved)
+        or (moved != (_TICK,) and (field.reads or field.follows_participants))
+    )
 
 
-def _wanted(thing: Thing, fields: Sequence[Field], names: Set[str] | None) -> Sequence[Field]:
-    if thing.id == CAMPAIGN and names is None:
-        names = {"clock", "session"}
-    return fields if names is None else [field for field in fields if field.name in names]
+@lru_cache(maxsize=8)
+def _ticking(registry: Registry) -> list[type[Thing]]:
+    kinds = map(registry.kind, registry.things)
+    return [kind.thing for kind in kinds if any(field.ticks for field in kind.fields)]

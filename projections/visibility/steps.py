@@ -1,6 +1,6 @@
 """How much of a step an audience may read."""
 
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from ledger.history.revisions import Version
@@ -39,7 +39,7 @@ class Steps:
     """The GM reads them whole."""
 
     def play(
-        self, version: Version, replay: Replay, fields: Set[str] | None
+        self, version: Version, replay: Replay, fields: frozenset[str] | None
     ) -> tuple[VisibleEvents, Diffs]:
         """What is read of a step, which is applied, and its changes of those fields."""
         return VisibleEvents(version.step.events), replay.play(version.step.events, fields)
