@@ -10,8 +10,7 @@ _DIGITS = 32
 
 def seal_of(digest: bytes) -> str:
     """It holds no entry number, so it does not count secret entries."""
-    digits = digest[:_DIGITS].decode()
-    return "-".join(digits[start : start + 8] for start in range(0, _DIGITS, 8))
+    return b"-".join((digest[:8], digest[8:16], digest[16:24], digest[24:_DIGITS])).decode()
 
 
 def seal_at(history: History, number: int) -> str:

@@ -202,7 +202,7 @@ class _Reading:
             fields["events"][0] = replace(fields["events"][0], type="refusal.noted")
         if entry.seat:
             fields |= self._maker(entry, versions, visible)
-        return (Cause if isinstance(replay, Trace) else LogEntry)(
+        return (Cause if self._address else LogEntry)(
             number=None if players else entry.number,
             id=entry.id,
             time=entry.time,
@@ -257,6 +257,8 @@ class _Reading:
         first = self._steps.visible(versions[0])
         news = versions[-1]
         if self._visibility.players:
+            if news.asked_by:  # its correction will quote it, when this moment is far to find
+                self._steps.visible(news)
             now, then = self._words(visible), self._words(first)
             if then == ([], []):
                 return {}

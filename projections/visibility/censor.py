@@ -49,7 +49,10 @@ class Censor(Steps):
         history = self._timeline.history
         self._secrets = SecretSteps(history, visibility.seat)
         self._known: dict[tuple[int, int], VisibleEvents] = {}
-        self._cursor = lru_cache(4)(lambda by: Cursor(Timeline(history, by or None), not by))
+        written = Cursor(Timeline(history), as_written=True)
+        self._cursor = lru_cache(4)(
+            lambda by: Cursor(Timeline(history, by), written=written) if by else written
+        )
 
     def _look_with(self, visibility: PlayersVisibility) -> None:
         self._visibility, self._sees, self._guarded = (
@@ -128,11 +131,10 @@ class Censor(Steps):
 
     def _judge(self, version: Version, telltales: Telltales, state: State) -> VisibleEvents:
         step = version.step
-        if version in self._secrets or not all(
-            e.is_known(self._visibility.today) for e in step.events[:1]
-        ):
+        first = step.events[0] if step.events else None
+        if version in self._secrets or (first and not first.is_known(self._visibility.today)):
             return self._secret(step)
-        match step.events[0] if step.events else None:
+        match first:
             case Undone() | Redone() | Rewritten() as correction:
                 return self._correction(step, correction, telltales)
             case None if isinstance(step, Revision) and step.change == "dropped":

@@ -9,7 +9,7 @@ from ledger.corrections.events import Corrected
 from ledger.entries.entry import ReplayEntry, Step, advance
 from ledger.history.blocks import BLOCK_ENTRIES
 from ledger.history.revisions import Version
-from ledger.history.standing import move_on, standing_state
+from ledger.history.standing import _uncorrected, move_on, standing_state
 from ledger.history.timeline import Timeline
 from ledger.kit.common_events import ClockMoved, Extended
 from ledger.kit.events import Event
@@ -35,8 +35,11 @@ _THERE: Readings = {("", None): ""}
 class Cursor:
     """States along one history. They are mostly asked for in order, so one is moved along."""
 
-    def __init__(self, timeline: Timeline, as_written: bool = False) -> None:
-        self._timeline, self._as_written = timeline, as_written
+    def __init__(
+        self, timeline: Timeline, as_written: bool = False, written: "Cursor | None" = None
+    ) -> None:
+        """`written` is a cursor as written, which serves where no correction reaches."""
+        self._timeline, self._as_written, self._written = timeline, as_written, written
         self._state: State | None = None
 
     def take(self, after: int) -> State:
@@ -60,6 +63,8 @@ class Cursor:
 
     def look(self, after: int) -> State:
         """Only for reading, and only until the next call."""
+        if self._written and _uncorrected(self._timeline, after) == after:
+            return self._written.look(after)
         return self.keep(self.take(after))
 
     def before(self, version: Version) -> State:
@@ -78,7 +83,9 @@ class Cursor:
             for thing in filter(None, map(state.things.get, touched))
         }
         position = LedgerPosition(entries=state.position.entries)
-        state = State(state.registry, (state.things | copies).values(), position)
+        registry = state.registry
+        state = State(registry, (state.things | copies).values(), position)
+        state.registry = registry
         for event in earlier:
             event.apply(state)
         return state

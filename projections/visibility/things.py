@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Set
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Self
 
 from msgspec.structs import replace
@@ -19,7 +19,6 @@ from projections.values import Audience
 
 WITHHELD = "something hidden"
 _NONE: Set[str] = frozenset()
-_STAGING = Added, CameOn, VisibilitySet, ShownTo, Corrected
 
 
 class Visibility:
@@ -41,7 +40,7 @@ class Visibility:
     def as_shown(self, state: State) -> State:
         """An earlier state, as far as the audience may know it, and with this moment's names."""
         state = self._censored(state)
-        return _with(state, _renamed(state.things.values(), self.state.name))
+        return _with(state, _renamed(state, self.state))
 
     def _censored(self, state: State) -> State:
         return state
@@ -102,7 +101,12 @@ class Visibility:
         return self.state.entry(number)
 
     def clock(self, elapsed: int) -> str:
-        return self.state.clock(elapsed)
+        return self._clock(elapsed)
+
+    @cached_property
+    def _clock(self) -> Callable[[int], str]:
+        """Many entries in a row have one time."""
+        return lru_cache(4)(self.state.campaign.clock)
 
 
 class PlayersVisibility(Visibility):
@@ -142,7 +146,7 @@ class PlayersVisibility(Visibility):
     def during(self, events: Iterable[Event], state: State) -> Self:
         unknown = self._unknown_then
         for event in events if self._with_unseen_past else ():
-            if isinstance(event, _STAGING) and event.thing in self._with_unseen_past:
+            if _may_stage(type(event)) and event.thing in self._with_unseen_past:
                 is_unknown = _leaves_unknown(event, self.seat)
                 if is_unknown and self._is_unseen(event.thing, state):
                     unknown = unknown | {event.thing}
@@ -158,7 +162,7 @@ class PlayersVisibility(Visibility):
     def _without(self, unknown: Set[int]) -> Self:
         if (unknown := unknown | self._unknown_at_end) == self._unknown_then:
             return self
-        self.state, self.today, self._names  # noqa: B018 (worked out once, for all moments)
+        self.state, self.today, self._names, self._clock  # noqa: B018 (worked out once, for all moments)
         then = copy(self)
         then._unknown_then, then.guarded = unknown, self._guarded_now | unknown
         return then
@@ -194,7 +198,7 @@ class PlayersVisibility(Visibility):
         if state is self.now and not any(self._secret_entries):
             return state
         revised = Timeline(self.timeline.history).revised
-        renamed = _renamed(state.things.values(), self.now.name).items()
+        renamed = _renamed(state, self.now).items()
         shown = {id: new for id, new in renamed if new.is_unknown or id in revised(id, id).by}
         state = _with(state, shown | {CAMPAIGN: replace(state.campaign)})
         self.settle_secrets(state)
@@ -245,17 +249,20 @@ class PlayersVisibility(Visibility):
 
     def telltales(self, things: Iterable[int], state: State) -> set[tuple[int, str]]:
         """Fields that would give away a hidden participant of that moment, as RAM does a Script."""
-        present = filter(None, map(state.things.get, things if self.guarded else ()))
-        return {
-            (t.id, name) for t in present if self.sees(t.id) for name in self._telltale(t, state)
-        }
+        found = set[tuple[int, str]]()
+        for id in things if self.guarded else ():
+            if self.sees(id) and (thing := state.things.get(id)):
+                for name in self._telltale(thing, state):
+                    found.add((id, name))
+        return found
 
     def _telltale(self, thing: Thing, state: State) -> Set[str]:
+        if not self._reaches_a_secret(thing, state):
+            return _NONE
         kind = state.kind(thing)
-        may_tell = kind.varying and self._reaches_a_secret(thing.id, state)
         found = {
             field.name
-            for field in (kind.varying if may_tell else ())
+            for field in (kind.varying if thing.id in state.things else ())
             if field.reads and not all(self.knows(*read) for read in field.reads(thing, state))
         }
         if self.guarded.isdisjoint(thing.participants()):
@@ -268,12 +275,14 @@ class PlayersVisibility(Visibility):
             if not self.sees(other) or source in self.now.things[other].hidden_fields
         }
 
-    def _reaches_a_secret(self, thing: int, state: State) -> bool:
+    def _reaches_a_secret(self, thing: Thing, state: State) -> bool:
         """By its links. Finding that out is far quicker than working out its fields."""
-        reached = [thing] if thing in state.things else []
+        reached = [*thing.links()]
         for each in reached:
-            reached += [other for other in state.things[each].links() if other not in reached]
-        return not self.guarded.isdisjoint(reached)
+            for other in state.things[each].links() if each in state.things else ():
+                if other not in reached:
+                    reached.append(other)
+        return thing.id in self.guarded or not self.guarded.isdisjoint(reached)
 
     def hides_setting(self, thing: int) -> bool:
         now: Thing = self.now.things[thing]
@@ -310,6 +319,12 @@ def _for_seat(thing: Thing, seat: int) -> Thing:
     return replace(thing, hidden=False, backstage=False, unseen_past=True) if "" in shown else thing
 
 
+@cache
+def _may_stage(event: type) -> bool:
+    """Far quicker than `isinstance` of a struct."""
+    return issubclass(event, (Added, CameOn, VisibilitySet, ShownTo, Corrected))
+
+
 def _leaves_unknown(event: Event, seat: int) -> bool | None:
     """None: as it was. A correction tells of values before and after, so it makes nothing known."""
     match event:
@@ -325,8 +340,9 @@ def _leaves_unknown(event: Event, seat: int) -> bool | None:
     return False
 
 
-def _renamed(things: Iterable[Thing], name: Callable[[int], str]) -> dict[int, Thing]:
-    return {t.id: replace(t, name=name(t.id)) for t in things if t.name != name(t.id)}
+def _renamed(then: State, now: State) -> dict[int, Thing]:
+    things, later = then.things.items(), now.things
+    return {id: replace(t, name=later[id].name) for id, t in things if t.name != later[id].name}
 
 
 def _with(state: State, things: dict[int, Thing]) -> State:
