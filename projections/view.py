@@ -1,6 +1,6 @@
 """The campaign up to some entry, as one audience knows it. Every view is made from this alone."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from typing import Self, TypeVar
 
@@ -12,7 +12,7 @@ from ledger.kit.game import Value
 from ledger.kit.queries import Sight
 from ledger.kit.readings import read
 from ledger.kit.state import State
-from ledger.kit.things import CAMPAIGN, Extension, Thing
+from ledger.kit.things import Extension, Thing
 from ledger.kit.wording import fold, said
 from projections.log.cards import Cards, Depth
 from projections.log.projection import Projection
@@ -65,6 +65,10 @@ class View:
         """By placeholder."""
         sees, name = self._visibility.sees, self._visibility.name
         return {placeholder(id): name(id) for id in self._visibility.state.things if sees(id)}
+
+    def aside(self) -> Self:
+        """The same, for reading other moments: a view goes through history quickest in order."""
+        return type(self)(self._timeline, self.audience)
 
     def resolve(self, ref: str | int) -> int:
         """Players cannot give numbers, which would count the secret entries. One answer for all
@@ -130,9 +134,9 @@ class View:
             ]
             for each in list(state.campaign.open_disputes)
         )
-        aside = Projection(timeline, self.audience)  # its cursor would be far back afterwards
+        aside = self.aside()
         spans = (Span(first=n, last=n) for numbers in marked for n in numbers[-1:])
-        return [entry for span in spans for entry in aside.project(span, WORDS) if entry.subject]
+        return [entry for span in spans for entry in aside.log(span, WORDS) if entry.subject]
 
     def _entries(self, numbers: Iterable[int]) -> list[LogEntry]:
         return [entry for number in numbers if number and (entry := self.entry(number))]
@@ -167,17 +171,22 @@ class View:
         return str(event.date) if isinstance(event, SessionStarted) and event.date else None
 
     def status(
-        self, name: str | None = None, after: int | None = None, depth: Depth = "all"
+        self,
+        name: str | None = None,
+        after: int | None = None,
+        depth: Depth = "all",
+        among: Container[str] | None = None,
     ) -> Status:
-        """Of everything in play, game by game, or of one thing."""
+        """Of one thing, or of everything in play, game by game."""
         state, then = self._moment(after)
-        things: Iterable[Thing] = (
-            [self._visibility.find(name, Thing)]
-            if name is not None
-            else (t for kind in state.registry.things.values() for t in state.all(kind))
-        )
-        shown = (t for t in things if name is not None or (t.id != CAMPAIGN and not t.retired))
-        return self._status(state, self._cards(shown, state, then, depth))
+        if name is not None:
+            things = [self._visibility.find(name, Thing)]
+        else:
+            places = {kind: place for place, kind in enumerate(state.registry.things)}
+            things = [t for t in state.things.values() if among is None or t.name in among]
+            things = [t for t in things if t.id and t.kind in places and not (t.void or t.retired)]
+            things.sort(key=lambda thing: places[thing.kind])
+        return self._status(state, self._cards(things, state, then, depth))
 
     def moment(self, after: int | None = None) -> Status:
         """The clock and the session, without any things."""

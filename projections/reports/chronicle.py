@@ -3,6 +3,7 @@ whatever happened between two."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -81,11 +82,14 @@ def chapters(view: View, scope: Scope) -> Iterator[Chapter]:
     """One is held in memory at a time. Those that have nothing to tell are left out."""
     detail = replace(WORDS if scope.full else STORY, counts_draws=True)
     spans = view.sessions(scope.session)
-    order = {card.name: place for place, card in enumerate(view.cards(depth="name")[1:])}
+    cards, kinds, earlier = view.cards(depth="name")[1:], view.registry.things, view.aside()
+    order = {card.name: place for place, card in enumerate(cards)}
+    stay_open = {card.name for card in cards if not card.void and kinds[card.kind].stays_open}
+    state_after = partial(view.status, None, depth="lines") if scope.full else view.moment
     closing = None
     for number, span in spans:
         is_next = closing and scope.session is None  # or else play between two is left out
-        opening = closing if closing and is_next else view.status(None, span.first - 1, "lines")
+        opening = closing if closing and is_next else state_after(span.first - 1)
         is_latest, day = span is spans[-1][1], view.played_on(number)
         is_preparation = not (number or opening.session or is_latest)
         title, elapsed, closing = None, opening.elapsed, opening
@@ -108,10 +112,13 @@ def chapters(view: View, scope: Scope) -> Iterator[Chapter]:
             all_cast |= cast
             ending, end = None, entries[-1].elapsed
             if is_last:
-                closing = view.status(after=span.last, depth="lines")
+                closing = state_after(span.last)
                 opened = () if scope.about else view.open_disputes(span.last or 0)
                 disputes = [each.events[0].text for each in opened]
-                things = _standing(view, scope, closing, all_cast, opening)
+                if scope.full:
+                    things = _narrowed(closing, all_cast, scope)
+                else:
+                    things = _moved(view, earlier, span, _only(scope, all_cast | stay_open))
                 ending = Ending(things, bool(number) and not closing.in_session, disputes, proof)
                 end = closing.elapsed
             played = [entry for entry in entries if not entry.inserted] or entries
@@ -174,18 +181,14 @@ def _has_news(chapter: Chapter, is_alone: bool) -> bool:
     )
 
 
-def _standing(
-    view: View, scope: Scope, closing: Status, cast: set[str], opening: Status
-) -> list[Card]:
-    if scope.full:
-        return _narrowed(closing, cast, scope)
-    cards = (
-        card
-        for card in closing.things
-        if card.name in cast or view.registry.things[card.kind].stays_open
-        if scope.about in (None, card.name)
-    )
-    return in_brief(cards, since=opening.things)
+def _moved(view: View, earlier: View, span: Span, names: set[str]) -> list[Card]:
+    """Only these are looked at, since a long campaign has far more things than any one night."""
+    since = earlier.status(None, span.first - 1, "lines", names).things
+    return in_brief(view.status(None, span.last, "lines", names).things, since)
+
+
+def _only(scope: Scope, names: set[str]) -> set[str]:
+    return names & {scope.about} if scope.about else names
 
 
 def _narrowed(status: Status, cast: set[str], scope: Scope) -> list[Card]:
