@@ -20,6 +20,9 @@ _OPENING = """# Command reference
 CAMPAIGN is a file or a `postgresql://` URL. Without `-c` it is `HEATLEDGER_CAMPAIGN`, else the only
 `*.campaign` file in the current folder. Every command takes `--json` and `--help`.
 
+In PowerShell, set a variable with `$env:HEATLEDGER_CAMPAIGN = 'C:\\Games\\neon.campaign'`. Put text
+with a `$` in single quotes, as in any shell but cmd.exe, which knows only double ones.
+
 | Exit status | Meaning | Entries stored |
 |---|---|---|
 | 0 | Done | All |
@@ -35,7 +38,7 @@ In a [piped shell](shell.md), each line is stored or refused by itself.
 |---|---|
 | REF | An entry's number, its short id, or a label |
 | NAME | Any text. Matching ignores case, Unicode normal form and the shape of apostrophes |
-| DURATION | `90s`, `5m`, `2h`, `3d`, `1w`, `1d2h` |
+| DURATION | [Such as](time.md#durations) `90s`, `5m` or `1d2h` |
 | DIE | `d4` to `d12` |
 | FACE | What the die showed at the table. A die that is not given is rolled by the ledger |
 | D100 | 1 to 100; `00` and `0` are 100. As two dice, `90,0` is 90 and `00,2` is 2 |

@@ -19,7 +19,7 @@ def names(campaign):
 
 
 def test_the_example_plays(table):
-    [example] = examples("timers.md", "play")
+    example = examples("time.md", "play")[2]
     assert "Day 1, 00:20: Patrol runs out." in table.play(example)
 
 
