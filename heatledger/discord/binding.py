@@ -4,8 +4,8 @@ from pathlib import Path
 
 from msgspec import DecodeError, Struct, field, json
 
+from heatledger.app.files.private import write_private
 from heatledger.app.posting.bookmark import Position
-from ledger.drafts import drafts_in
 from ledger.errors import StorageError
 
 
@@ -14,7 +14,7 @@ class Member(Struct):
     added_by: str
     """The id of the seat's entry. After a recovery, another seat may have its number."""
     told: int
-    """They were shown what is only for them, up to this entry."""
+    """Their private notes up to this entry have been shown to them."""
 
 
 class Binding(Struct):
@@ -26,9 +26,9 @@ class Binding(Struct):
     resumed: int = 0
     """How often the GM has said where to go on, after which a message may be sent again."""
     latest: int = 0
-    """No message of the bot's after this one is accounted for."""
+    """The id of the last message accounted for. A lost one is looked for after it."""
     sending: Position | None = None
-    """Where the message that is on its way leads, until it is known whether that arrived."""
+    """While a message is on its way: the position to move to once it has arrived."""
 
 
 def load(file: Path) -> Binding:
@@ -39,11 +39,4 @@ def load(file: Path) -> Binding:
 
 
 def save(file: Path, binding: Binding) -> None:
-    try:
-        with drafts_in(file.parent) as drafts:
-            (drafts / file.name).write_bytes(json.encode(binding))
-            (drafts / file.name).replace(file)
-    except OSError as error:
-        raise StorageError(
-            f"The bot cannot write in {file.parent}: {error.strerror}.\nMake that folder writable."
-        ) from None
+    write_private(file, json.encode(binding).decode(), "The bot cannot save its channel")

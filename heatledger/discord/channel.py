@@ -1,4 +1,4 @@
-"""A table at work: its thread, and sending its news so that each message arrives once."""
+"""Running a table in its own thread, and sending its news so that each message arrives once."""
 
 import asyncio
 import logging
@@ -7,15 +7,15 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from http import HTTPStatus
-from io import BytesIO
 from typing import Any, Self, TypeVar
 
 import discord
 from aiohttp import ClientError
 
 from heatledger.app.posting.progress import OtherHistory
-from heatledger.discord.feed import Post
+from heatledger.discord.feed import Outgoing
 from heatledger.discord.table import Table
+from heatledger.discord.transport import send_arguments
 from heatledger.discord.wording import Message
 from ledger.errors import HeatledgerError
 
@@ -90,7 +90,7 @@ class Channel:
             self._retry_at = time.monotonic() + RETRY_SECONDS if table.trouble else 0
 
     async def _find_out(self, channel: discord.PartialMessageable, client: discord.Client) -> None:
-        """Whether the message that was on its way arrived. The bot sends the channel no others."""
+        """Look for the message that was on its way. The bot sends the channel no others."""
         latest = self.table.binding.latest
         async for message in channel.history(limit=None, after=discord.Object(latest)):
             if message.author == client.user and not message.interaction_metadata:
@@ -98,30 +98,19 @@ class Channel:
             latest = message.id
         return await self.run(self.table.note_sending, None, latest)
 
-    async def _send(self, channel: discord.PartialMessageable, post: Post) -> int:
+    async def _send(self, channel: discord.PartialMessageable, post: Outgoing) -> int:
         # By the nonce, Discord knows a request that discord.py repeats, or that was only delayed.
         place = self.table.binding.channel, self.table.binding.resumed, post.then
         nonce = sha256(repr(place).encode()).hexdigest()[:_NONCE_LENGTH]
         try:
-            sent = await channel.send(**parts(post.message), nonce=nonce, suppress_embeds=True)
+            sent = await channel.send(
+                **send_arguments(post.message), nonce=nonce, suppress_embeds=True
+            )
         except discord.HTTPException as error:
             if error.status not in (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE):
                 raise
             text = f"Discord refused the message for entry `{post.entry}`. /log has it."
-            sent = await channel.send(**parts(Message(text, post.message.buttons)), nonce=nonce)
+            sent = await channel.send(
+                **send_arguments(Message(text, post.message.buttons)), nonce=nonce
+            )
         return sent.id
-
-
-def parts(message: Message) -> dict[str, Any]:
-    """The arguments for sending it."""
-    users = [discord.Object(message.pings)] if message.pings else False
-    mentions = discord.AllowedMentions(everyone=False, users=users, roles=False, replied_user=False)
-    found: dict[str, Any] = {"content": message.text, "allowed_mentions": mentions}
-    if message.buttons:
-        found["view"] = view = discord.ui.View(timeout=None)
-        for button in message.buttons:
-            view.add_item(discord.ui.Button(label=button.label, custom_id=button.id))
-        view.stop()  # or discord.py would keep it for good
-    if message.file:
-        found["file"] = discord.File(BytesIO(message.file[1]), message.file[0])
-    return found

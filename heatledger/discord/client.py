@@ -15,19 +15,15 @@ from discord.ext import tasks
 
 from exports.shared.chat import length
 from heatledger.discord import slash, wording
-from heatledger.discord.channel import PERMISSIONS, RETRY_SECONDS, UNREACHABLE, Channel, parts
-from heatledger.discord.player import Player
+from heatledger.discord.channel import PERMISSIONS, RETRY_SECONDS, UNREACHABLE, Channel
+from heatledger.discord.sender import Sender
 from heatledger.discord.table import NO_SEAT
+from heatledger.discord.transport import defer, form_opened, reply, text_in_form
 from heatledger.discord.wording import Message
 from ledger.errors import HeatledgerError, Refused
 from ledger.storage.store import default_title
 
-_ALREADY_ACKNOWLEDGED = 40060
 _COMPLETION_SECONDS = 2
-_FORMS = {
-    wording.DISPUTE: ("Dispute this entry", "What is wrong?", "That d12 showed 7, not 11."),
-    wording.CHOOSE: ("Roll", "What the call leaves open", "--aggression 3"),
-}
 _log = logging.getLogger("heatledger")
 
 
@@ -115,7 +111,7 @@ class Client(discord.Client):
         self._say_once(channel, channel.table.trouble and f"{name}: {channel.table.trouble}")
 
     async def _register(self, server: int) -> None:
-        """For each server apart, so that none sees the packs of another."""
+        """Commands are registered for each server, so that none sees the packs of another."""
         tables = [each.table for each in self._channels.values()]
         if any(key not in self._channels and key not in self._said for key in self._locations()):
             return  # A campaign is still opening, and Discord counts each command made anew.
@@ -130,7 +126,7 @@ class Client(discord.Client):
         self._registered.pop(server.id, None)
 
     def _channel_of(self, interaction: discord.Interaction) -> Channel | None:
-        """The latest, should one have been bound while another was not served."""
+        """Of two campaigns that are bound to its channel, the one that was bound last."""
         here = (
             each
             for each in self._channels.values()
@@ -145,11 +141,11 @@ class Client(discord.Client):
         try:
             if interaction.type is discord.InteractionType.autocomplete:
                 await self._complete(interaction, channel, data)
-            elif is_seated and (form := _form(interaction, data)):
+            elif is_seated and (form := form_opened(interaction, data)):
                 await interaction.response.send_modal(form)
             else:
-                await _defer(interaction)
-                await _reply(interaction, await self._answers(interaction, channel, data))
+                await defer(interaction)
+                await reply(interaction, await self._answers(interaction, channel, data))
                 if channel := self._channel_of(interaction):
                     await self._send_news(channel)
         except UNREACHABLE as error:
@@ -176,19 +172,19 @@ class Client(discord.Client):
     ) -> list[Message]:
         words, options, _ = slash.invoked(data) if "name" in data else ([""], {}, "")
 
-        def work(player: Player) -> Message:
+        def work(sender: Sender) -> Message:
             assert channel
             if interaction.is_expired():
                 raise Refused("That waited too long to be answered.\nSend it again.")
             if "custom_id" in data:
                 action, entry, *opened_by = data["custom_id"].split(":")
                 id = int(opened_by[0]) if opened_by else interaction.id
-                return player.press(action, entry, _typed(data), id)
+                return sender.press(action, entry, text_in_form(data), id)
             if words[0] == slash.SET_UP:
-                return channel.table.set_up(player, words[1], options)
+                return channel.table.set_up(sender, words[1], options)
             if words[0] == slash.DO:
-                return player.line(options["line"], interaction.id)
-            return player.command(words, options, interaction.id)
+                return sender.line(options["line"], interaction.id)
+            return sender.command(words, options, interaction.id)
 
         try:
             if words == [slash.SET_UP, "bind"]:
@@ -226,37 +222,3 @@ class Client(discord.Client):
             self._new_code(found[0])
         self._start(interaction.guild_id, self._register)
         return messages
-
-
-async def _defer(interaction: discord.Interaction) -> None:
-    """Before any work. If it is too late, the user sees a failure, so nothing may be recorded."""
-    try:
-        await interaction.response.defer(ephemeral=True, thinking=True)
-    except discord.HTTPException as error:
-        if error.code != _ALREADY_ACKNOWLEDGED:  # a redelivery, which its id makes harmless
-            raise
-
-
-async def _reply(interaction: discord.Interaction, messages: list[Message]) -> None:
-    first = parts(messages[0])
-    files = [first.pop("file")] if "file" in first else []
-    await interaction.edit_original_response(**first, attachments=files)
-    for message in messages[1:]:
-        await interaction.followup.send(**parts(message), ephemeral=True)
-
-
-def _form(interaction: discord.Interaction, data: dict[str, Any]) -> discord.ui.Modal | None:
-    """It carries the id of the press, so that it counts once however often it is submitted."""
-    words = _FORMS.get(data.get("custom_id", "").partition(":")[0])
-    if not words or interaction.type is not discord.InteractionType.component:
-        return None
-    title, label, example = words
-    form = discord.ui.Modal(title=title, custom_id=f"{data['custom_id']}:{interaction.id}")
-    box: discord.ui.TextInput[Any] = discord.ui.TextInput(custom_id="text", placeholder=example)
-    form.add_item(discord.ui.Label(text=label, component=box))
-    form.stop()  # or discord.py would keep it for good
-    return form
-
-
-def _typed(data: dict[str, Any]) -> str:
-    return "".join(label["component"]["value"] for label in data.get("components", ()))

@@ -18,13 +18,13 @@ from ledger.errors import Refused
 from projections.values import STORY, LogEntry
 
 
-class Post(NamedTuple):
+class Outgoing(NamedTuple):
     entry: str
     message: Message
     then: Position
 
 
-def unsent(campaign: Campaign, progress: Progress, users: Mapping[str, int]) -> list[Post]:
+def unsent(campaign: Campaign, progress: Progress, users: Mapping[str, int]) -> list[Outgoing]:
     """In the order of their entries. `users` are those to ping, by the name of their seat."""
     entries = [*progress.unsent(STORY)]
     table, story = campaign.view(players=True), AsStory(lambda: campaign.view(players=True))
@@ -44,7 +44,7 @@ def unsent(campaign: Campaign, progress: Progress, users: Mapping[str, int]) -> 
         for part in news([entry], tell, progress.begun):
             text, (_, lines) = joined(part)
             then = progress.after(table.resolve(entry.id), lines)
-            posts.append(Post(entry.id, Message(text, _buttons(entry, bool(lines))), then))
+            posts.append(Outgoing(entry.id, Message(text, _buttons(entry, bool(lines))), then))
         if _has(entry, "session.ended") and posts and posts[-1].entry == entry.id:
             posts[-1] = _with_log(posts[-1], campaign, entry.session)
     return sorted(posts, key=lambda post: (post.then.entry, post.then.lines))
@@ -60,14 +60,14 @@ def _buttons(entry: LogEntry, goes_on: bool) -> list[Button]:
     return [Button("Why", wording.WHY, entry.id), Button("Dispute", wording.DISPUTE, entry.id)]
 
 
-def _with_log(post: Post, campaign: Campaign, session: int) -> Post:
-    """In full, so that `check-dice` can read it."""
+def _with_log(post: Outgoing, campaign: Campaign, session: int) -> Outgoing:
+    """Attach the session's log, in full so that `check-dice` can read it."""
     log = campaign.ask(Export(format="html", session=session, detail="full")).text or ""
     attached = wording.with_file(post.message, f"session-{session}.html", log)
     return post._replace(message=attached) if attached.file else post
 
 
-def _calls(campaign: Campaign, progress: Progress, users: Mapping[str, int]) -> Iterator[Post]:
+def _calls(campaign: Campaign, progress: Progress, users: Mapping[str, int]) -> Iterator[Outgoing]:
     """A call is for one seat, so the channel learns only whose turn it is."""
     for call in campaign.ask(ListCalls()):
         number = campaign.timeline().resolve(call.id)
@@ -77,4 +77,4 @@ def _calls(campaign: Campaign, progress: Progress, users: Mapping[str, int]) -> 
                 Button("What for?", wording.CALL, call.id),
             ]
             message = Message(f"<@{user}>, the GM calls for a roll.", buttons, pings=user)
-            yield Post(call.id, message, progress.after(number))
+            yield Outgoing(call.id, message, progress.after(number))

@@ -30,7 +30,7 @@ _HELP_LENGTHS = (TEXT_LENGTH, 70, 50, 40, 30)
 
 
 def _json(type: int, name: str, description: str, *options: Json, **more: Any) -> Json:
-    """With a type of 1 it is also a whole command."""
+    """An option or a subcommand. A whole command has the same shape as a subcommand."""
     rest = {key: value for key, value in ({"options": [*options]} | more).items() if value}
     return {"type": type, "name": name, "description": description, **rest}
 
@@ -165,10 +165,8 @@ def _option(param: Param, most: int) -> Json:
             return option | {"choices": [{"name": each, "value": each} for each in choices]}
         if param.is_number:
             return option | {"type": _INTEGER}
-    return option if param.spelling.prose and not takes_words(param) else option | _COMPLETED
-
-
-_COMPLETED = {"autocomplete": True}
+    is_free_text = param.spelling.prose and not takes_words(param)
+    return option if is_free_text else option | {"autocomplete": True}
 
 
 def _cut(text: str, most: int) -> str:

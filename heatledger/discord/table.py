@@ -11,7 +11,7 @@ from heatledger.app.posting.bookmark import Position, Taken, holding_bookmark
 from heatledger.app.posting.progress import Progress, identity_of
 from heatledger.discord import feed, slash, wording
 from heatledger.discord.binding import Binding, Member, load, save
-from heatledger.discord.player import Player
+from heatledger.discord.sender import Sender
 from heatledger.discord.wording import Message
 from ledger.errors import HeatledgerError, Refused
 from ledger.kit.rights import not_allowed
@@ -41,41 +41,41 @@ class Table:
             self._file = state_folder() / f"bound-{identity[:16]}-{key[:16]}.json"
             self.binding, self.commands = load(self._file), slash.commands_of(campaign)
             self.close = stack.pop_all().close
-        self._players: dict[tuple[int, str, bool], Player] = {}
+        self._senders: dict[tuple[int, str, bool], Sender] = {}
         self._read: Position | None = None
         """How far the campaign went when its messages were last made."""
         self._is_idle = False
         self.trouble = ""
         """Why the channel is behind, for the GM."""
 
-    def answer(self, user: int, work: Callable[[Player], Message]) -> list[Message]:
-        with self._seated(user) as player:
+    def answer(self, user: int, work: Callable[[Sender], Message]) -> list[Message]:
+        with self._seated(user) as sender:
             try:
-                with discreetly(self._campaign, player.caller):
-                    messages = [work(player)]
+                with discreetly(self._campaign, sender.caller):
+                    messages = [work(sender)]
             except HeatledgerError as error:
                 messages = [wording.plain(str(error))]
             if self._seat_of(user) and (member := self.binding.members[user]):
-                if private := player.private_news(member.told):
+                if private := sender.private_news(member.told):
                     messages.append(wording.plain(private))
                 if member.told != (last := self._campaign.timeline().last):
                     member.told = last
                     self._save()
-                if self.trouble and not player.context.audience.players:
+                if self.trouble and not sender.context.audience.players:
                     messages.append(wording.plain(f"The channel is behind. {self.trouble}"))
             return messages
 
     def complete(
         self, user: int, words: list[str], options: slash.Options, focused: str
     ) -> list[str]:
-        with self._seated(user) as player:
+        with self._seated(user) as sender:
             if words[0] != slash.SET_UP:
-                return player.complete(words, options, focused)
-            seats = player.context.known().state().campaign.seats
+                return sender.complete(words, options, focused)
+            seats = sender.context.known().state().campaign.seats
             return [seat.name for seat in seats if fold(options[focused]) in fold(seat.name)]
 
     @contextmanager
-    def _seated(self, user: int) -> Iterator[Player]:
+    def _seated(self, user: int) -> Iterator[Sender]:
         member, campaign = self.binding.members.get(user), self._campaign
         if not member:
             raise not_allowed(*NO_SEAT.split("\n"))
@@ -83,9 +83,9 @@ class Table:
             if not (seat := self._seat_of(user)):
                 raise not_allowed(*NO_SEAT.split("\n"))
             key = user, member.added_by, seat.gm  # what it remembers must be in its view
-            if key not in self._players:
-                self._players[key] = Player(campaign, seat.id)
-            yield self._players[key]
+            if key not in self._senders:
+                self._senders[key] = Sender(campaign, seat.id)
+            yield self._senders[key]
 
     def _seat_of(self, user: int) -> Seat | None:
         member, timeline = self.binding.members.get(user), self._campaign.timeline()
@@ -114,12 +114,12 @@ class Table:
             )
             return [wording.plain(text)]
 
-    def set_up(self, player: Player, word: str, options: slash.Options) -> Message:
-        if player.context.audience.players:
+    def set_up(self, sender: Sender, word: str, options: slash.Options) -> Message:
+        if sender.context.audience.players:
             raise not_allowed("Only the GM sets up the channel.", "Ask the GM.")
         user = int(options.get("user", 0))
         if word == "seat":
-            self._seat(user, player.context.known().state().seat(options["seat"]))
+            self._seat(user, sender.context.known().state().seat(options["seat"]))
         elif word == "unseat":
             self.binding.members.pop(user, None)
             self._save()
@@ -146,7 +146,7 @@ class Table:
         self.binding.members = members | {user: Member(seat.id, timeline.entry(seat.id).id, told)}
         self._save()
 
-    def unsent(self) -> list[feed.Post]:
+    def unsent(self) -> list[feed.Outgoing]:
         campaign, progress = self._campaign, self._progress
         with campaign.reading():
             now = progress.after(campaign.timeline().last)
@@ -163,7 +163,7 @@ class Table:
             return posts
 
     def has_moved_on(self) -> bool:
-        """Since `unsent`."""
+        """Whether the campaign has changed since `unsent` read it."""
         with self._campaign.reading():
             return self._progress.after(self._campaign.timeline().last) != self._read
 

@@ -70,7 +70,7 @@ def listed(lines: Iterable[str]) -> Iterator[Block]:
 
 
 def gauges(entry: LogEntry, view: View) -> list[str]:
-    """Those that it moved, as they stood just after it. A correction has those of its subject."""
+    """The gauges that an entry moved, as they stood after it. For a correction, its subject's."""
     number, changes = view.resolve(entry.id), entry.changes
     if entry.subject and not entry.command.startswith("dispute"):
         subject = view.until(entry.id).entry(view.resolve(entry.subject))

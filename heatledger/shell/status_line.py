@@ -36,7 +36,7 @@ def values_in_play(state: State, memory: Memory) -> Iterator[tuple[str, list[tup
 def values_shown(
     view: View, state: State, memory: Memory
 ) -> Iterator[tuple[str, list[tuple[str, Tone]]]]:
-    """The same for a player, from the cards that they see."""
+    """A player's status line, from the cards that they see."""
     for thing in islice(memory.things(state), _THINGS):
         lines = [line for line in view.card(thing.name).lines if line.gauge or line.loose_end]
         if lines:

@@ -30,7 +30,7 @@ class Picture:
     """Each link's SVG path, and whether it starts at a captured node."""
     size: tuple[int, int]
     runner: str | None
-    """The one whom it follows."""
+    """The runner whom the map keeps in sight."""
     box_size: tuple[int, int] = (_WIDTH, _HEIGHT)
 
     @property

@@ -23,9 +23,9 @@ from heatledger.app.queries.why import Why
 from heatledger.app.receipt import Reply
 from heatledger.app.seats.calls import waiting
 from heatledger.app.seats.offering import as_players
+from heatledger.web.acting_page import ActingPage, Handler
 from heatledger.web.answers import sheet_of
 from heatledger.web.board import board_of, disputes_of, players_tail
-from heatledger.web.desk import Desk, Handler
 from heatledger.web.forms.forecast import odds_of
 from heatledger.web.gm.sheets import Params
 from heatledger.web.moves import KeptOdds, moves_of
@@ -46,7 +46,7 @@ _SEALS = 300
 _TURN = 0.02  # seconds of odds at a time
 
 
-class PlayerPage(Desk):
+class PlayerPage(ActingPage):
     def __init__(
         self, campaign: Campaign, pusher: Pusher, caller: Caller, door: Door, allowance: Allowance
     ) -> None:
@@ -89,7 +89,7 @@ class PlayerPage(Desk):
                 return super()._respond(handle, given)
             # A long log takes a while, so it is read over a connection of its own.
             with Campaign(self._campaign.location, self._campaign.registry) as own:
-                aside = Desk(own, self._pusher, self._caller)
+                aside = ActingPage(own, self._pusher, self._caller)
                 return aside._respond(lambda _: _log_file(aside._context), given)
 
     async def _live(self, socket: WebSocket) -> None:

@@ -36,7 +36,7 @@ class Sent(BaseModel):
     start: Entered | None = None
     """What the form's controls began with."""
     call: str | None = None
-    """The form is not recorded, but called for from this seat. Empty: from its actor's."""
+    """If set, this seat is called on to roll the form. Empty: the seat that plays its actor."""
     each: str = ""
     sheet: str = ""
     """A spreadsheet's text, for whose rows `each` is the command."""

@@ -34,13 +34,13 @@ def is_action(entry: LogEntry) -> bool:
 
 
 def is_tracked(line: CardLine, card: Card, registry: Registry) -> bool:
-    """Its game charts it, as Heat."""
+    """Whether its game charts the line's field, as it does Heat."""
     fields = registry.kind(card.kind).fields
     return any(field.charted for field in fields if field.name == line.field)
 
 
 def key_lines(card: Card, registry: Registry) -> list[CardLine]:
-    """Those that a card keeps when room is short. The most telling comes first."""
+    """The lines that a card keeps when room is short, the most important first."""
 
     def weight(line: CardLine) -> tuple[bool, ...]:
         pressing = line.tone == "danger", line.tone == "warning"
@@ -70,7 +70,7 @@ def _spotlight(entry: LogEntry, cards: list[Card], registry: Registry) -> Spotli
 
 
 def _stakes(entry: LogEntry, cards: list[Card], registry: Registry) -> list[Stake]:
-    """The gauges of those who took part, as they stand now. Each one's first comes first."""
+    """The current gauges of those who took part: moved ones first, then each card's main one."""
     changes = {(change.thing, change.field) for change in entry.changes}
     ranked = []
     for card in cards:

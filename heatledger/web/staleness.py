@@ -52,7 +52,7 @@ def _try(basis: Basis, timeline: Timeline) -> object:
 
 
 def entry_meant(request: Request, timeline: Timeline) -> object:
-    """For a correction. A retcon rests on all later entries, which its preview decided again."""
+    """The entry that a correction is about. For a retcon the latest, since it affects all."""
     match request:
         case Undo(ref=None):
             return timeline.state().position.top
@@ -66,7 +66,7 @@ def entry_meant(request: Request, timeline: Timeline) -> object:
 
 
 def things_shown(request: Request, timeline: Timeline) -> object:
-    """For a form, which showed the odds and the values of the things that it names."""
+    """The values and house rules behind the odds that a form showed."""
     state, names = timeline.state(), list[str]()
     for param in filter(is_picked, params_of(type(request))):
         value = getattr(request, param.field)

@@ -54,7 +54,7 @@ class Completer:
         self.path = False
 
     def complete(self, words: Sequence[str], begun: str) -> list[Suggestion]:
-        """Those that start with what is typed; failing that, those that hold it."""
+        """The words that start with `begun`; failing that, those that contain it."""
         found: dict[str, Suggestion] = {}
         with (
             suppress(HeatledgerError),

@@ -54,7 +54,7 @@ class Memory:
                     held[thing.id] = None
 
     def things(self, state: State, as_target: bool = False) -> Iterator[Thing]:
-        """Those still in play, latest first. `as_target` puts what was acted on before the rest."""
+        """The remembered things in play, latest first. `as_target` puts targets before the rest."""
         for held in (self._targets, self._named) if as_target else (self._named,):
             for thing in map(state.things.get, reversed(held)):
                 if thing and not thing.void and not thing.retired:

@@ -28,7 +28,7 @@ _COMBINATIONS = 5_000
 
 @dataclass(frozen=True)
 class Action:
-    form: type[Request]
+    model: type[Request]
     field: str
     """The argument that takes the thing."""
     own: bool
@@ -37,12 +37,12 @@ class Action:
 
     @property
     def asks(self) -> bool:
-        needed = [param.field for param in params_of(self.form) if param.required]
-        return issubclass(self.form, Query) and needed == [self.field]
+        needed = [param.field for param in params_of(self.model) if param.required]
+        return issubclass(self.model, Query) and needed == [self.field]
 
     @property
     def rolls(self) -> bool:
-        return issubclass(self.form, Command) and bool(face_options(self.form))
+        return issubclass(self.model, Command) and bool(face_options(self.model))
 
 
 @lru_cache(maxsize=256)
@@ -55,7 +55,7 @@ def _actions_for(kind: str, catalog: Catalog) -> tuple[Action, ...]:
         if fitting and issubclass(model, Command | Query):
             found.append(Action(model, fitting[0].field, own=fitting[0] is named[0]))
     return tuple(
-        sorted(found, key=lambda action: (issubclass(action.form, Create), not action.own))
+        sorted(found, key=lambda action: (issubclass(action.model, Create), not action.own))
     )
 
 
@@ -77,7 +77,7 @@ def example_of(model: type[Request]) -> dict[str, Any]:
 
 
 class Guesser:
-    """Good for one state of the campaign."""
+    """Finds arguments that the rules accept. Make a new one when the campaign changes."""
 
     def __init__(self, timeline: Timeline) -> None:
         self._timeline, self._state = timeline, timeline.state()
@@ -89,8 +89,8 @@ class Guesser:
 
     def actions(self, thing: Thing) -> Iterator[Action]:
         for action in _actions_for(thing.kind, catalog_of(self._state.registry)):
-            _, refusal = self.guess(action.form, {action.field: thing.name})
-            yield Action(action.form, action.field, action.own, refusal)
+            _, refusal = self.guess(action.model, {action.field: thing.name})
+            yield Action(action.model, action.field, action.own, refusal)
 
     def last_time(self, model: type[Request], given: Mapping[str, Any]) -> Entry | None:
         """The latest such command that stands and agrees with the arguments given."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from heatledger.app.catalog import Catalog, catalog_of, seat_in
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.readings import Reading, fits, readings
-from heatledger.app.language.sorting import Sorted, sort_words
+from heatledger.app.language.sorting import SortedWords, sort_words
 from heatledger.app.seats.offering import played_for
 from ledger.errors import BadUsage, UnknownCommand, did_you_mean
 from ledger.history.timeline import Timeline
@@ -49,7 +49,7 @@ class Expansion:
 @dataclass(frozen=True)
 class _Candidate:
     model: type[Request]
-    found: Sorted
+    found: SortedWords
     reading: Reading
     parses: bool
 

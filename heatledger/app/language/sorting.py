@@ -12,7 +12,7 @@ from ledger.syntax.words import Quoted
 
 
 @dataclass
-class Sorted:
+class SortedWords:
     loose: list[str] = field(default_factory=list)
     options: list[str] = field(default_factory=list)
     """Options with their values, shortened ones written out."""
@@ -25,8 +25,8 @@ class Sorted:
     """It holds an option that the command does not have."""
 
 
-def sort_words(model: type[Request], words: Sequence[str]) -> Sorted:
-    grammar, found = grammar_of(model), Sorted()
+def sort_words(model: type[Request], words: Sequence[str]) -> SortedWords:
+    grammar, found = grammar_of(model), SortedWords()
     stream = iter(words)
     for word in stream:
         option = option_in(word)

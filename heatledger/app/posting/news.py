@@ -16,17 +16,19 @@ from projections.reports.story import belongs_in_story
 from projections.values import STORY, LogEntry
 from projections.view import View
 
-Sent = tuple[str, int]
+SentUpTo = tuple[str, int]
 """An entry's id, and how many of its lines are sent. 0: all of them."""
-Message = list[tuple[str, Sent]]
+MessageParts = list[tuple[str, SentUpTo]]
 """The text of each entry in it, with how far that goes."""
 Teller = Callable[[LogEntry], Iterable[Block]]
 _UNDO_AND_REDO = ("entry.undone", "entry.redone")
 
 
-def news(entries: Iterable[LogEntry], tell: Teller, begun: Sent = ("", 0)) -> Iterator[Message]:
+def news(
+    entries: Iterable[LogEntry], tell: Teller, begun: SentUpTo = ("", 0)
+) -> Iterator[MessageParts]:
     discord = Discord()
-    after_line: deque[Sent] = deque()
+    after_line: deque[SentUpTo] = deque()
 
     def lines() -> Iterator[str]:
         for entry in entries:
@@ -42,7 +44,7 @@ def news(entries: Iterable[LogEntry], tell: Teller, begun: Sent = ("", 0)) -> It
         yield [joined(part) for part in by_entry]
 
 
-def joined(parts: Message) -> tuple[str, Sent]:
+def joined(parts: MessageParts) -> tuple[str, SentUpTo]:
     return "\n".join(text for text, _ in parts), parts[-1][1]
 
 
@@ -73,7 +75,7 @@ class AsStory:
     def __init__(self, view: Callable[[], View]) -> None:
         self._view = view
         self._void: dict[str, bool] = {}
-        """Of each entry in this batch, as it was told."""
+        """For each entry in this batch, whether it was told as void."""
         self._last_subject: str | None = None
 
     def __call__(self, entry: LogEntry) -> Iterator[Block]:

@@ -1,4 +1,4 @@
-"""One campaign on its way to one webhook."""
+"""Posting one campaign to one webhook."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from typing import Self
 from heatledger.app.campaign import Campaign
 from heatledger.app.posting.address import Address
 from heatledger.app.posting.bookmark import Bookmark, holding_bookmark
-from heatledger.app.posting.news import AsStory, Message, in_full, joined, news
+from heatledger.app.posting.news import AsStory, MessageParts, in_full, joined, news
 from heatledger.app.posting.progress import Progress, identity_of
 from heatledger.app.posting.webhook import Blocked, Webhook
 from ledger.errors import Refused
@@ -50,8 +50,8 @@ class Poster:
             entries = self.progress.unsent(WORDS, timeout=None)
         next(entries)
 
-    def _deliver(self, message: Message) -> int:
-        """One that is blocked goes again entry by entry, to find the entry at fault."""
+    def _deliver(self, message: MessageParts) -> int:
+        """A blocked message is sent again entry by entry, to find the entry at fault."""
         text, (id, lines) = joined(message)
         number = self._campaign.timeline().resolve(id)
         try:
@@ -66,6 +66,6 @@ class Poster:
         self.progress.move(self.progress.after(number, lines))
         return 1
 
-    def _news(self) -> Iterator[Message]:
+    def _news(self) -> Iterator[MessageParts]:
         tell = in_full if self._full else AsStory(lambda: self._campaign.view(players=True))
         return news(self.progress.unsent(WORDS if self._full else STORY), tell, self.progress.begun)

@@ -6,7 +6,7 @@ from functools import partial
 from heatledger.app.campaign import Campaign
 from heatledger.app.following import follow
 from heatledger.app.posting.bookmark import Bookmark, Position
-from heatledger.app.posting.news import Sent
+from heatledger.app.posting.news import SentUpTo
 from ledger.errors import Refused
 from ledger.recovery.watch import latest_recovery
 from projections.values import Detail, LogEntry
@@ -34,7 +34,7 @@ class Progress:
         self.position = bookmark.position
 
     def start_at(self, ref: str | int | None, keep: bool = True, past: bool = False) -> None:
-        """With no entry, at the next one to be written."""
+        """Go on from entry `ref`, or just `past` it. With none, from the next to be written."""
         with self._campaign.reading():
             timeline = self._campaign.timeline()
             done = timeline.last if ref is None else timeline.resolve(ref) - (not past)
@@ -52,7 +52,7 @@ class Progress:
         self._bookmark.move(position)
 
     @property
-    def begun(self) -> Sent:
+    def begun(self) -> SentUpTo:
         done, _, lines = self.position
         return self._campaign.view().id_of(done + 1) if lines else "", lines
 

@@ -36,7 +36,7 @@ _REFUSED = {
 
 
 class Blocked(Refused):
-    """For what this message says. Others may pass."""
+    """Discord refused this message for its content. Others may pass."""
 
 
 class Unreachable(StorageError):

@@ -31,7 +31,7 @@ class Admitted(NamedTuple):
 
 
 def admit_question(request: Request, context: Context) -> tuple[Request, Context]:
-    """A player's. With --players it is answered for the whole table."""
+    """Admit a player's query. With --players it is answered for the whole table."""
     refuse_beyond_rights(request, table_dice=False)
     if not isinstance(request, ViewQuery):
         return request, context
@@ -98,7 +98,7 @@ def _refuse_unknown(command: Command, given: Iterable[Param], known: Known) -> N
 
 
 def _objection(command: Command, known: Known) -> HeatledgerError | None:
-    """None also if the rules would have to read a secret."""
+    """The refusal that a player's own view explains. None if the rules need a secret."""
     try:
         check(command, known)
     except Withheld:

@@ -68,7 +68,7 @@ def _open(context: Context) -> list[OpenCall]:
 
 
 def meant(ref: str | int | None, context: Context) -> OpenCall:
-    """Without a REF, the only one that is the caller's to answer."""
+    """The call that `ref` names. Without one, the only call that the caller can answer."""
     calls, view = _open(context), context.view()
     if ref is not None:
         number = view.resolve(ref)
@@ -125,7 +125,7 @@ def left_open(model: type[Command], values: dict[str, Any], table_dice: bool) ->
 
 
 def _seen(model: type[Command], values: dict[str, Any], known: Known) -> dict[str, Any]:
-    """What the player could have given themselves, as far as they know what it names."""
+    """The values of a call that its player may see: those that they could have given."""
     rights, state = rights_of(model) or _NO_RIGHTS, known.state()
     params = [p for p in params_of(model) if p.field in values and p.field != "note"]
     params = [p for p in params if p.field in rights.gives | rights.told]

@@ -78,7 +78,7 @@ class _Sheet:
         return [param.name for param in self._needed if param not in found]
 
     def _fit(self, cells: list[str]) -> int:
-        """How much like a header they are. A row of data may hold an option's name by chance."""
+        """Score a row as the header. A row of data may hold an option's name by chance."""
         needed = len(self._needed) - len(self._missing(cells))
         return needed if self._needed else any(param_called(cell, self._params) for cell in cells)
 
@@ -138,7 +138,7 @@ class _Sheet:
             raise located(error, f"{self._name}, row {row.number}{place}: ") from None
 
     def _at_fault(self, error: HeatledgerError, row: Row) -> Column | None:
-        """That of the option to mend, or else that which names the thing at fault."""
+        """The column of the option to mend, or else the one that names the thing at fault."""
         cells = [(each, cell) for each, cell in zip_longest(self._columns, row.cells) if each]
         things = [*map(fold, error.things)]
         by_field = (

@@ -24,7 +24,7 @@ def form_for(words: str, entered: Entered, now: Timeline, start: Entered | None 
 def form_sent(
     words: str, entered: Entered, start: Entered | None, known: Timeline, context: Context
 ) -> Form:
-    """The GM's, or a player's."""
+    """The form for this caller: the GM's, or a player's with only what they may give."""
     if not context.audience.players:
         return form_for(words, entered, known, start)
     model, _ = catalog_of(known.registry).choose(words.split())

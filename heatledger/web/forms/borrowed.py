@@ -1,7 +1,6 @@
 """The forms of `edit`, `reroll` and `retcon`, which hold the controls of another command."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, cast
@@ -18,7 +17,6 @@ from heatledger.web.forms.controls import (
 )
 from heatledger.web.forms.plain import Form
 from ledger.core.commands.editing import Edit, creator_of
-from ledger.core.commands.secrets import Hide, Reveal
 from ledger.core.commands.sessions import Begin
 from ledger.corrections.commands.reroll import Reroll
 from ledger.corrections.commands.retcon import Retcon
@@ -34,9 +32,7 @@ from ledger.kit.things import CampaignState, Thing
 from ledger.syntax.parse import read_changes
 from ledger.syntax.render import render
 from ledger.writing.deciding import command_of
-from ledger.writing.dry_run import check, decision_for_reading
-from projections.values import Audience
-from projections.view import View
+from ledger.writing.dry_run import decision_for_reading
 
 _UNCHANGED = "Nothing is changed yet."
 
@@ -55,30 +51,7 @@ def can_be_inserted(model: type[Request]) -> bool:
     return issubclass(model, Command) and verb not in (*CORRECTIONS, "dispute", "session")
 
 
-def corrections_of(number: int, timeline: Timeline) -> set[str]:
-    """Those that the rules have nothing against before their form is filled in."""
-    ref, offered = str(number), set()
-    for secrecy in (Hide(entry=ref), Reveal(entry=ref)):
-        with suppress(Refused):
-            check(secrecy, timeline)
-            offered.add(secrecy.words)
-    if len(offered) == 2:  # a dispute, which is as secret as what it is about
-        offered.remove("reveal" if View(timeline, Audience.TABLE).entry(number) else "hide")
-    with suppress(Refused, BadUsage):
-        step = standing_step(timeline, number)
-        offered.add("insert")
-        if not step.command.startswith("session "):  # a retcon moves no session and no salt
-            offered.add("drop")
-        command = command_of(step, timeline.registry)
-        if "drop" in offered or step.command == "session start":
-            offered.add("change")
-        if step.dice:
-            command.check_reroll(step.events)
-            offered.add("reroll")
-    return offered
-
-
-class _Before(Timeline):
+class _TimelineBefore(Timeline):
     """Up to a step, with the state that the standing history leads to there."""
 
     def __init__(self, step: Step, now: Timeline) -> None:
@@ -106,7 +79,7 @@ class _SubjectForm(Form):
 
 
 class _SettledForm(Form):
-    """Its subject is settled, and its start does not follow later entries."""
+    """A form about one thing or entry. Its starting values stay as they were when it opened."""
 
     @property
     def _subject(self) -> str:
@@ -114,7 +87,7 @@ class _SettledForm(Form):
 
     @cached_property
     def _step(self) -> Step:
-        """Where the subject is an entry."""
+        """The subject, if that is an entry."""
         return standing_step(self.timeline, self._subject)
 
     @property
@@ -224,7 +197,7 @@ class _RerollForm(_OptionsForm):
         entered |= {
             p.field: self.entered[p.field] for p in self._borrowed if p.field in self.entered
         }
-        return form_of(type(again), entered, _Before(self._step, self.timeline))
+        return form_of(type(again), entered, _TimelineBefore(self._step, self.timeline))
 
 
 class _RetconForm(_SettledForm):
@@ -255,7 +228,7 @@ class _RetconForm(_SettledForm):
             model, first = type(self._original), params_of(type(self._original))[:1]
             subject = entered_for(first, vars(self._original))
         entered: Entered = {**subject, **self.entered, "secret": []}
-        return form_of(model, entered, _Before(self._step, self.timeline))
+        return form_of(model, entered, _TimelineBefore(self._step, self.timeline))
 
     @cached_property
     def _own(self) -> list[Param]:

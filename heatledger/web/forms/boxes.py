@@ -85,7 +85,7 @@ def _dice_of(
     """The dice that it may roll, by option. None if it is refused before any."""
     found: dict[str, list[Die]] = {}
     for stand_ins in (MIDDLING, LOW, HIGH):
-        table = _Table(typed, stand_ins)
+        table = _RecordingDice(typed, stand_ins)
         try:
             dry_run(command, timeline, table)
         except (Refused, BadUsage):
@@ -98,7 +98,7 @@ def _dice_of(
     return found
 
 
-class _Table:
+class _RecordingDice:
     """Throws the typed faces and then stand-ins, and notes each die that is asked for."""
 
     def __init__(self, typed: Mapping[str, Faces], stand_ins: Source) -> None:

@@ -31,7 +31,7 @@ class Control:
     folded: bool
     """Shown only under "More options"."""
     titles: Mapping[str, str]
-    """Of the options that have one."""
+    """What to show for an option, where that is not its word."""
 
     @property
     def label(self) -> str:

@@ -82,7 +82,7 @@ def _to_watch(form: Form) -> list[str]:
 
 
 def odds_of(words: Sequence[str], context: Context) -> Odds | None:
-    """`odds` compares the choices that are still open."""
+    """The odds of an action, with a column for each choice that is still open."""
     with suppress(Refused, BadUsage):
         if words:
             # Validation would turn quoted words into plain ones.

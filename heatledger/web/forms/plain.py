@@ -65,7 +65,7 @@ class Form:
 
     @property
     def params(self) -> list[Param]:
-        """Those that get a control."""
+        """The parameters that get a control."""
         return list(params_of(self.model))
 
     @property
@@ -75,7 +75,7 @@ class Form:
 
     @property
     def file_field(self) -> str:
-        """The one that takes the name of an uploaded file."""
+        """The field that takes the name of an uploaded file."""
         return next((param.field for param in self.params if takes_a_path(param)), "")
 
     @property
@@ -102,7 +102,7 @@ class Form:
 
     @property
     def kept(self) -> list[Param]:
-        """Those whose last values the browser fills in."""
+        """The parameters whose last values the browser fills in."""
         return []
 
     def action_words(self) -> list[str]:
@@ -145,7 +145,7 @@ class Form:
         return self._settings(self.model) | entered_for(self.params, replaced)
 
     def _settings(self, model: type[Command]) -> Entered:
-        """How it turned out is new each time, so only the settings of a roll are carried over."""
+        """The settings of the last such roll among the same things, without its faces."""
         given = self.given
         names = {p.field: given.get(p.field) for p in self.params if p.expected and _is_part(p)}
         if not (names and face_options(model)) or issubclass(model, Create):
@@ -161,7 +161,7 @@ class Form:
         return Guesser(self.timeline)
 
     def prefill(self) -> None:
-        """Add whom the rules would accept, and then the start."""
+        """Fill in names that the rules would accept, and then the starting values."""
         needed = [param for param in self.params if param.expected]
         named = [param for param in needed if _is_part(param)]
         if named and not issubclass(self.model, Create):
@@ -229,11 +229,11 @@ class Form:
 
 
 def _is_part(param: Param) -> bool:
-    """It names a thing of a kind that the command's game knows."""
+    """Whether it names a thing of some particular kind, such as a runner."""
     return param.declared.names not in (None, Thing)
 
 
 def _place(param: Param) -> tuple[bool, bool, bool]:
-    """What is needed, then the dice side by side, then the rest."""
+    """Sort key: what is needed, then the dice side by side, then the rest."""
     optional = not param.expected and not param.positional
     return param.field in ENVELOPE, optional, not param.declared.faces and optional

@@ -77,7 +77,7 @@ class PlayerForm(Form):
 
     @property
     def can_be_tried(self) -> bool:
-        """What a seat knows has no entries to refer to."""
+        """Not if it names an entry: a player's dry runs have no history."""
         return not any(param.spelling.metavar == "REF" for param in self._offered)
 
     def prefill(self) -> None:
@@ -103,7 +103,7 @@ class PlayerForm(Form):
 
 
 class AnswerForm(PlayerForm):
-    """What a call leaves open."""
+    """The form for a call, with a control for each option that it leaves open."""
 
     def __init__(self, call: WaitingCall, entered: Entered, timeline: Timeline) -> None:
         self._call = call

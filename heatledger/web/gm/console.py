@@ -25,14 +25,14 @@ from heatledger.app.language.possible import Guesser
 from heatledger.app.language.short_forms import without_program
 from heatledger.app.seats.calls import waiting
 from heatledger.app.seats.links import SeatLinks
+from heatledger.web.acting_page import ActingPage
 from heatledger.web.board import board_of
-from heatledger.web.desk import Desk
+from heatledger.web.gm.backups import back_up, backups, recovery
 from heatledger.web.gm.downloads import download, download_copy
 from heatledger.web.gm.menus import all_commands, things_to_add
 from heatledger.web.gm.sharing import seat_sheet, seats_sheet, share_sheet
 from heatledger.web.gm.sheets import SHEETS, Params
 from heatledger.web.gm.spreadsheets import add_rows, spreadsheet_form
-from heatledger.web.gm.upkeep import back_up, backups, recovery
 from heatledger.web.pages import render
 from heatledger.web.sending import HELD_BACK, VERSION, Sent, send
 from heatledger.web.serving.access import CONSOLE, Access
@@ -46,7 +46,7 @@ from ledger.syntax.words import split
 from projections.values import WORDS
 
 
-class Console(Desk):
+class Console(ActingPage):
     def __init__(
         self,
         campaign: Campaign,

@@ -13,7 +13,7 @@ from exports import format_called
 from heatledger.app.campaign import Campaign
 from heatledger.app.execute import execute
 from heatledger.app.jobs.export import Export
-from heatledger.web.gm.upkeep import UPKEEP, copy_to
+from heatledger.web.gm.backups import SERVER, copy_to
 from heatledger.web.serving.folder import file_stem
 from ledger.errors import Refused
 
@@ -28,7 +28,7 @@ def download(campaign: Campaign, format: str, session: str, secrets: str, detail
         )
 
     def write(path: Path) -> Path:
-        execute(campaign, export.model_copy(update={"output": str(path)}), UPKEEP)
+        execute(campaign, export.model_copy(update={"output": str(path)}), SERVER)
         return Path(shutil.make_archive(f"{path}-packed", "zip", path)) if kind.is_folder else path
 
     parts = [file_stem(campaign.view().title), session and f"session-{export.session}", gm and "gm"]

@@ -32,7 +32,7 @@ def _by_game(models: list[type[Request]], state: State, rest: str = "") -> _Grou
 
 
 def offered(state: State) -> list[type[Request]]:
-    """Those of the games that the campaign plays."""
+    """The requests that get a form, in the games that the campaign plays."""
     return [
         model
         for model in catalog_of(state.registry).models()
@@ -42,7 +42,7 @@ def offered(state: State) -> list[type[Request]]:
 
 
 def things_to_add(state: State) -> str:
-    """And the commands that take a file, which bring something in too."""
+    """The menu of commands that create a thing, choose games or upload a pack."""
     models = offered(state)
     groups = _by_game([model for model in models if issubclass(model, Create)], state, "Any game")
     uploads = [m for m in models if any(param.declared.upload for param in params_of(m))]
@@ -51,7 +51,7 @@ def things_to_add(state: State) -> str:
 
 
 def all_commands(state: State, before: str | None = None) -> str:
-    """Or those that a retcon can insert `before` an entry."""
+    """The menu of all commands, or of those that a retcon can insert `before` an entry."""
     models = [model for model in offered(state) if not before or can_be_inserted(model)]
     title = f"Insert before entry {before}" if before else "All commands"
     groups = _by_game(models, state)

@@ -14,7 +14,7 @@ from heatledger.app.queries.why import Why
 from heatledger.app.session_option import chosen
 from heatledger.web.answers import answer_sheet
 from heatledger.web.board import disputes_of
-from heatledger.web.forms.borrowed import corrections_of
+from heatledger.web.gm.corrections import corrections_of
 from heatledger.web.pages import render
 from ledger.core.commands.house_rules import ListRules
 from ledger.kit.things import Thing

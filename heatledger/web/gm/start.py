@@ -14,7 +14,7 @@ from starlette.routing import BaseRoute, Route
 from heatledger.app.campaign import Campaign
 from heatledger.app.files.archive import import_archive
 from heatledger.app.new_campaigns import create, create_demo, games_on_offer
-from heatledger.web.gm.upkeep import recovery
+from heatledger.web.gm.backups import recovery
 from heatledger.web.pages import render
 from heatledger.web.serving.folder import Folder
 from heatledger.web.wording import refusal_text

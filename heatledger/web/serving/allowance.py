@@ -35,7 +35,7 @@ class Allowance:
 
     @contextmanager
     def charged(self) -> Iterator[None]:
-        """Waiting for another writer is free."""
+        """Charges the thread's processor time, so waiting for another writer costs nothing."""
         began = time.thread_time()
         try:
             yield

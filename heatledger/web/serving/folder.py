@@ -29,7 +29,7 @@ class Folder:
         self.path = path.resolve()
 
     def names(self) -> list[str]:
-        """A link that leads out of the folder is none of them."""
+        """The campaign files, without symbolic links that lead out of the folder."""
         files = (self.path / name for name in campaigns_here(self.path))
         return [
             file.name for file in files if file.is_file() and file.resolve().parent == self.path

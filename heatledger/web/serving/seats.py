@@ -28,7 +28,7 @@ class _Opened(NamedTuple):
 
 
 class Seats:
-    """It answers each request whose path begins with /seat/."""
+    """The application for all paths that begin with /seat/."""
 
     def __init__(self, campaign: Campaign, access: Access, pusher: Pusher) -> None:
         self._campaign, self._access, self._pusher = campaign, access, pusher
@@ -40,7 +40,7 @@ class Seats:
             self._links.serve_at(access.players_origin)
 
     async def opens(self, path: str) -> bool:
-        """Also if it did until lately: the request itself is then refused."""
+        """Whether it is a seat's link here. One just withdrawn counts, and is refused later."""
         token = _token_in(path)
         with suppress(HeatledgerError):
             return bool(token and (token in self._opened or await self._seat_of(token)))

@@ -37,7 +37,7 @@ def serve(campaign: Campaign, options: Serve, as_json: bool) -> None:
 
 
 def serve_folder(options: Serve, as_json: bool) -> None:
-    """The working folder. If it has just one campaign, that is opened at once."""
+    """Serve the working folder. If it has just one campaign, that is opened at once."""
     folder = Folder(Path())
     with listening(options) as (sockets, port, access_by):
         start, access = access_by(Links.of_folder(folder.path, port)), None

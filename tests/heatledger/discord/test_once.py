@@ -4,7 +4,7 @@ import asyncio
 import threading
 
 from heatledger import Campaign
-from heatledger.discord.player import Player
+from heatledger.discord.sender import Sender
 from heatledger.discord.table import Table
 from tests.support.simulated import Server, in_a_loop, running, said
 
@@ -125,13 +125,13 @@ async def test_slow_work_is_deferred_and_holds_up_no_other_channel(crew, tmp_pat
             first = await slow.gm.slash(slow.channel, "do", line="3d6")
             late = await slow.gm.slash(slow.channel, "do", line="5d6")
             await quick.gm.slash(quick.channel, "do", line="4d6")
-        go_on, line = threading.Event(), Player.line
+        go_on, line = threading.Event(), Sender.line
 
         def held(player, text, id):
             assert text != "3d6" or go_on.wait(30)
             return line(player, text, id)
 
-        monkeypatch.setattr(Player, "line", held)
+        monkeypatch.setattr(Sender, "line", held)
         for payload in [*delivered]:
             backend.emit("INTERACTION_CREATE", payload)
         async with asyncio.timeout(30):

@@ -8,9 +8,9 @@ import pytest
 from heatledger.app.files.playfile import play
 from heatledger.app.language.possible import Guesser
 from heatledger.web.forms import form_for
-from heatledger.web.forms.borrowed import corrections_of
 from heatledger.web.forms.boxes import boxes_of
 from heatledger.web.forms.controls import entered_for
+from heatledger.web.gm.corrections import corrections_of
 from heatledger.web.serving.access import CONSOLE
 from heatledger.web.wording import in_page_terms
 from ledger.core.commands.sessions import Begin
@@ -54,7 +54,7 @@ def test_a_scenario_can_be_played_from_cards_and_forms(campaign, scenario):
             for thing in filter(None, map(state.things.get, entry.about)):
                 for action in guesser.actions(thing):
                     if (
-                        action.form is type(command)
+                        action.model is type(command)
                         and state.named(getattr(command, action.field)) is thing
                     ):
                         assert action.refusal is None, (entry.number, thing.name)
@@ -332,7 +332,7 @@ def test_a_packs_forms_offer_what_its_rules_allow_now(table, campaign):
     with campaign.reading():
         now = campaign.timeline()
         actions = Guesser(now).actions(now.state().named("Kaya"))
-        offered = {action.form.words.split()[1] for action in actions if not action.refusal}
+        offered = {action.model.words.split()[1] for action in actions if not action.refusal}
         assert {"choose", "advance", "clash"} <= offered  # advance needs --upgrade
         assert not {"burn", "strike"} & offered
         form = form_for("ironsworn choose", {"who_": ["Kaya"]}, now)

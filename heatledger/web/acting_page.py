@@ -1,4 +1,4 @@
-"""What the console and a player's page both do: forms, sending, and the wording of refusals."""
+"""The base of the console and a player's page: their routes, forms and refusals."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -26,7 +26,7 @@ from ledger.errors import HeatledgerError, StorageError
 Handler = Callable[[Any], Response | str]
 
 
-class Desk:
+class ActingPage:
     def __init__(self, campaign: Campaign, pusher: Pusher, caller: Caller) -> None:
         self._campaign, self._pusher, self._caller = campaign, pusher, caller
         self._under_way: dict[str, asyncio.Future[Response]] = {}

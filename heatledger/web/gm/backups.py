@@ -19,7 +19,8 @@ from ledger.kit.requests import Need
 from ledger.storage.backups.folder import backup_name, folder_of, made_folder_of
 from ledger.storage.sqlite.new_files import unused
 
-UPKEEP = Caller("upkeep", Need.FILES)
+SERVER = Caller("server", Need.FILES)
+"""For requests whose paths the server has chosen."""
 _LISTED = 20
 
 
@@ -34,7 +35,7 @@ def backups(campaign: Campaign, made: Copied | None = None) -> str:
 
 
 def back_up(campaign: Campaign) -> str:
-    """Under a name that the rotation leaves alone."""
+    """Make a backup under a name that the rotation leaves alone."""
     if not (path := campaign.current_store().path):
         raise Refused("This campaign is in a database, and has no folder.\nDownload a copy.")
     try:
@@ -48,14 +49,14 @@ def back_up(campaign: Campaign) -> str:
 
 
 def copy_to(campaign: Campaign, target: Path) -> Copied:
-    return cast(Copied, cast(Reply, execute(campaign, Backup(file=str(target)), UPKEEP)).answer)
+    return cast(Copied, cast(Reply, execute(campaign, Backup(file=str(target)), SERVER)).answer)
 
 
 def recovery(campaign: Campaign, params: Mapping[str, str], acts: bool = False) -> str:
     """A page of its own, since the console cannot be drawn from a damaged campaign."""
     way, found, problem = params.get("way") if acts else None, None, ""
     try:
-        reply = execute(campaign, Recover(restore=way == "restore", keep=way == "keep"), UPKEEP)
+        reply = execute(campaign, Recover(restore=way == "restore", keep=way == "keep"), SERVER)
         found = cast(Recovery, cast(Reply, reply).answer)
     except HeatledgerError as error:
         problem = refusal_text(error)

@@ -32,8 +32,8 @@ from projections.values import WORDS, Span
 _MOST_PRIVATE = 10
 
 
-class Player:
-    """A GM's seat too. All of it is for use inside `Campaign.reading`."""
+class Sender:
+    """For a player's seat or a GM's. Use it only inside `Campaign.reading`."""
 
     def __init__(self, campaign: Campaign, seat: int) -> None:
         self._campaign, self.caller = campaign, Caller("discord", Need.STORE, seat=seat)
@@ -145,7 +145,7 @@ class Player:
         return f"For you:\n{wording.told(entries[-_MOST_PRIVATE:])}{earlier}" if entries else ""
 
     def complete(self, words: Sequence[str], options: slash.Options, focused: str) -> list[str]:
-        """Each is the whole text of the box."""
+        """Completions for the `focused` option, each as the whole text of its box."""
         known, typed = self.context.known(), str(options[focused])
         if words[0] == slash.DO:
             return [typed, *self._lines(typed, known)]  # Enter takes the first
