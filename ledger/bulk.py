@@ -4,14 +4,16 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_OBJECTS = 100_000
+
 
 @contextmanager
 def without_gc() -> Iterator[None]:
-    """Entries hold no cycles, so looking for them only takes time."""
-    was_on = gc.isenabled()
-    gc.disable()
+    """Entries hold no cycles, so look for them only once very many objects have piled up."""
+    before = gc.get_threshold()
+    gc.set_threshold(_OBJECTS, *before[1:])
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        if before[0] != _OBJECTS:  # else other such work is under way, and restores it
+            gc.set_threshold(*before)

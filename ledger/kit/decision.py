@@ -10,7 +10,7 @@ from ledger.kit.clock.calendars import date_at, date_of
 from ledger.kit.common_events import ClockMoved
 from ledger.kit.dice import Dice
 from ledger.kit.events import Event
-from ledger.kit.state import State, T
+from ledger.kit.state import Kinds, State, T
 from ledger.kit.things import Occasion, Thing
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Decision:
         campaign = self.state.campaign
         return campaign.session if campaign.in_session else self._session_before
 
-    def find(self, name: str, kind: type[T] | tuple[type[T], ...], retired_too: bool = False) -> T:
+    def find(self, name: str, kind: Kinds[T], retired_too: bool = False) -> T:
         """Look things up before rolling: a hidden one keeps the dice off the session's seed."""
         thing = self.state.find(name, kind)
         if thing.retired and not retired_too:
@@ -103,7 +103,7 @@ class Decision:
 
     def mark(self, occasion: Occasion) -> Iterator[Event]:
         """What each thing in play does on it."""
-        for thing in self.state.all(Thing):
+        for thing in self.state.all(self.state.registry.reacting):
             if not thing.retired:
                 yield from thing.react(occasion, self)
 

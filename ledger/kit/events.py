@@ -56,6 +56,8 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
     """It is one of the records from which players check the ledger's dice."""
     falls_due: ClassVar[bool] = False
     """The moving clock or the end of a round brought it about, and not the action itself."""
+    reads: ClassVar[tuple[Read, ...]] = ()
+    """See `Traced`."""
     unlisted: ClassVar[Sequence[str]] = ("thing", "text")
     """What a log leaves out of its values: the sentence has it, or it is bookkeeping."""
 
@@ -169,7 +171,7 @@ class Traced(Event, omit_defaults=True):
 
     opens: bool = False
     """It is the rule's first, so what was read before does not count."""
-    reads: tuple[Read, ...] = ()
+    reads: tuple[Read, ...] = ()  # type: ignore[misc]
     """Since the event before."""
     falls_due: bool = False  # type: ignore[misc]
 
@@ -189,7 +191,6 @@ def things_in(event: Event) -> list[int]:
     for name in id_fields(type(event)):
         if (thing := getattr(event, name)) is not None:
             things.append(thing)
-    if isinstance(event, Traced):
-        for thing, _ in event.reads:
-            things.append(thing)
+    for thing, _ in event.reads:
+        things.append(thing)
     return things

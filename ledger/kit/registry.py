@@ -35,6 +35,12 @@ class Registry:
     def brought(self) -> tuple[Game, ...]:
         return self.games[len(self.base.games) :]
 
+    @cached_property
+    def reacting(self) -> tuple[type[Thing], ...]:
+        """The things to which an occasion may do something."""
+        inert = Thing.react, Thing.end_round
+        return tuple(each for each in self.things.values() if (each.react, each.end_round) != inert)
+
     def extended(self, *games: Game) -> "Registry":
         return _extended(self.base, cast(Any, (*self.brought, *games))) if games else self
 

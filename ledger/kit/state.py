@@ -1,7 +1,8 @@
 """The campaign at one moment."""
 
-from bisect import insort
+from bisect import bisect_left, insort
 from collections.abc import Container, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -14,6 +15,8 @@ from ledger.kit.things import CAMPAIGN, CampaignState, Extension, Seat, Thing
 from ledger.kit.wording import fold
 
 T = TypeVar("T", bound=Thing)
+Kinds = type[T] | tuple[type[T], ...]
+_id_of = attrgetter("id")
 
 
 @dataclass(slots=True)
@@ -34,9 +37,8 @@ class LedgerPosition:
 
 class State:
     is_partial = False
-    """It holds only what some players know, and reading anything else raises."""
     unseen: Container[tuple[int, str]] = ()
-    """In a partial one: the fields that they may not read, also where one can be worked out."""
+    """In a partial one: the fields that may not be read, also where one can be worked out."""
 
     def __init__(
         self,
@@ -47,10 +49,12 @@ class State:
         self.base = registry.base
         self.position = position or LedgerPosition()
         self.things: dict[int, Any] = {CAMPAIGN: CampaignState(id=CAMPAIGN, name="campaign")}
-        self.things.update({thing.id: thing for thing in sorted(things, key=attrgetter("id"))})
+        self.things.update({thing.id: thing for thing in sorted(things, key=_id_of)})
         self.campaign: CampaignState = self.things[CAMPAIGN]
-        self._by_class: dict[type[Thing], list[Any]] = {}
-        self._referrers: dict[int, list[int]] | None = None  # worked out when it is first asked for
+        self._by_class: dict[Kinds[Any], list[Any]] = {}
+        # These two are worked out when they are first asked for.
+        self._names: dict[str, Thing] | None = None
+        self._referrers: dict[int, list[int]] | None = None
         # When each thing next falls due; worked out when the clock first moves.
         self.agenda: dict[int, int] | None = None
         self.unscheduled: set[int] = set()
@@ -62,10 +66,6 @@ class State:
         """With the games that are in force at this moment."""
         return self.base.extended(*(each.game() for each in self.all(Extension)))
 
-    @cached_property
-    def _named(self) -> dict[str, Thing]:
-        return {fold(thing.name): thing for thing in self.all(Thing)}
-
     def put(self, thing: Thing) -> None:
         """Add a thing, or replace the one with its id."""
         old = self.things.get(thing.id)
@@ -75,14 +75,18 @@ class State:
         self.things[thing.id] = thing
         if not in_order:
             self.things = dict(sorted(self.things.items()))
-        for kind in list(self._by_class):
-            if isinstance(thing, kind) or isinstance(old, kind):
-                del self._by_class[kind]
+        for kind, listed in self._by_class.items():
+            belongs = _is_among(type(thing), kind)
+            if belongs or _is_among(type(old), kind):
+                at = bisect_left(listed, thing.id, key=_id_of)
+                self._by_class[kind] = listed = listed.copy()  # a rule may be going through it
+                was_listed = at < len(listed) and listed[at] is old
+                listed[at : at + was_listed] = [thing] if belongs and not thing.void else []
         if isinstance(thing, Extension):
             vars(self).pop("registry", None)
             self.agenda = self.unsettled = None
-        elif not thing.void:
-            self._named[fold(thing.name)] = thing
+        elif self._names is not None and not thing.void:
+            self._names[fold(thing.name)] = thing
         if isinstance(thing, CampaignState):
             self.campaign = thing
             self.agenda = None
@@ -104,29 +108,28 @@ class State:
         if self._referrers is None:
             self._referrers = {}
             for thing in self.things.values():
-                try:
-                    self.add_references(thing)
-                except AttributeError:
-                    if not self.is_partial:  # there, a thing's ties may be hidden
-                        raise
+                self.add_references(thing)
         tied = self._referrers.get(other)
         return [self.things[each] for each in tied if not self.things[each].void] if tied else []
 
     def rename(self, thing: Thing, name: str) -> None:
         self._unname(thing)
         thing.name = name
-        self._named[fold(name)] = thing
+        if self._names is not None:
+            self._names[fold(name)] = thing
         self.unsettle(thing.id)
 
     def _unname(self, thing: Thing) -> None:
-        if self._named.get(fold(thing.name)) is thing:
-            del self._named[fold(thing.name)]
+        if self._names and self._names.get(fold(thing.name)) is thing:
+            del self._names[fold(thing.name)]
 
     def named(self, name: str) -> Thing | None:
-        return self._named.get(fold(name))
+        if self._names is None:
+            self._names = {fold(thing.name): thing for thing in self.all(Thing)}
+        return self._names.get(fold(name))
 
-    def find(self, name: str, kind: type[T] | tuple[type[T], ...]) -> T:
-        thing = self._named.get(fold(name))
+    def find(self, name: str, kind: Kinds[T]) -> T:
+        thing = self.named(name)
         if isinstance(thing, kind):
             return thing
         kinds = kind if isinstance(kind, tuple) else (kind,)
@@ -135,15 +138,12 @@ class State:
         wanted = " or a ".join(each.noun for each in kinds)
         raise Refused(f"{thing.name} is a {thing.noun}.\nName a {wanted} here.", thing)
 
-    def all(self, kind: type[T]) -> list[T]:
+    def all(self, kind: Kinds[T]) -> list[T]:
         """Every such thing, retired ones too, in order of id. Extensions only if asked for."""
         if kind not in self._by_class:
-            unwanted = Extension if kind is Thing else ()
-            self._by_class[kind] = [
-                thing
-                for thing in self.things.values()
-                if isinstance(thing, kind) and not thing.void and not isinstance(thing, unwanted)
-            ]
+            things = self.things.values()
+            wanted = {each for each in set(map(type, things)) if _is_among(each, kind)}
+            self._by_class[kind] = [t for t in things if type(t) in wanted and not t.void]
         return self._by_class[kind]
 
     def with_participants(self, ids: Iterable[int]) -> set[int]:
@@ -189,6 +189,24 @@ class State:
 
     def clock(self, elapsed: int) -> str:
         return self.campaign.clock(elapsed)
+
+
+class PartialState(State):
+    """It holds only what some players know, and reading anything else raises."""
+
+    is_partial = True
+
+    def __init__(self, known: State, unseen: Container[tuple[int, str]]) -> None:
+        super().__init__(known.base, known.things.values(), known.position)
+        self.unseen, self.unsettled = unseen, set()
+
+    def add_references(self, thing: Thing) -> None:
+        with suppress(AttributeError):  # its ties are hidden
+            super().add_references(thing)
+
+
+def _is_among(each: type, kind: Kinds[Thing]) -> bool:
+    return issubclass(each, kind) and not (kind is Thing and issubclass(each, Extension))
 
 
 def unknown_name(name: str, known: Iterable[str]) -> Refused:

@@ -16,7 +16,7 @@ from ledger.history.snapshot import copy
 from ledger.history.timeline import Timeline
 from ledger.kit.registry import Registry
 from ledger.kit.rights import DICE_RULE
-from ledger.kit.state import State
+from ledger.kit.state import PartialState, State
 from ledger.kit.things import CAMPAIGN, Extension, Seat, Thing
 from projections.visibility.things import PlayersVisibility
 
@@ -61,10 +61,8 @@ class Known(Timeline):
         campaign = state.campaign
         campaign.hidden_entries, campaign.disputes, campaign.open_disputes = [], 0, []
         campaign.seats = [replace(s, plays=tuple(filter(sees, s.plays))) for s in campaign.seats]
-        state.is_partial, state.unsettled = True, set()
         unseen = self._visibility.unseen_fields
-        state.unseen = {(id, field) for id in state.things for field in unseen(id, whole)}
-        return state
+        return PartialState(state, {(id, f) for id in state.things for f in unseen(id, whole)})
 
     def _forget(self, thing: Thing, whole: State) -> None:
         visibility = self._visibility

@@ -42,6 +42,10 @@ class PackThing(Thing):
         if self.hidden_fields:
             del self.latched
 
+    def has_fired(self, latch: str, holds: object) -> bool:
+        """A player's copy may lack the latches, which matters only where the condition holds."""
+        return latch in (self.latched if holds else getattr(self, "latched", ()))
+
     def links(self) -> Iterable[int]:
         return [each.thing for each in self.values.values() if type(each) is Link and each.thing]
 
@@ -50,20 +54,14 @@ class PackThing(Thing):
         return min((after + each - (after - self.added) % each for each in periods), default=None)
 
     def fall_due(self, at: int, decision: "Decision") -> Iterable["Event"]:
-        from ledger.games.packs.playing.runs import Run
-
-        triggers = self.rules(decision.state).triggers
-        due = [each for each in triggers if each.period and not (at - self.added) % each.period]
-        return Run(decision, at=at).fire_each(self, due)
+        rules, age = self.rules(decision.state), at - self.added
+        due = [each for each in rules.triggers if each.period and not age % each.period]
+        return rules.book.run(decision, at).fire_each(self, due)
 
     def react(self, occasion: Occasion, decision: "Decision") -> Iterable["Event"]:
-        if not (
-            due := [each for each in self.rules(decision.state).triggers if each.on == occasion]
-        ):
-            return ()
-        from ledger.games.packs.playing.runs import Run
-
-        return Run(decision).fire_each(self, due)
+        rules = self.rules(decision.state)
+        due = rules.by_occasion.get(occasion)
+        return rules.book.run(decision).fire_each(self, due) if due else ()
 
 
 @cache

@@ -64,10 +64,8 @@ def _named_in(rule: FieldRule, rules: KindRules) -> list[str]:
 
 
 def _adjust(name: str, thing: PackThing, to: Reading, decision: Decision) -> Iterator[Event]:
-    from ledger.games.packs.playing.runs import Run
-
     giving.refuse_past_bounds(thing, {name: to}, decision.state)
-    run = Run(decision)
+    run = thing.rules(decision.state).book.run(decision)
     run.give(thing, name, to)
     return run.settled()
 

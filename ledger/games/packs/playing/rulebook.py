@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from msgspec import json
 
@@ -22,6 +22,9 @@ from ledger.kit.clock.gametime import parse_duration
 from ledger.kit.game import Game, Kind, Link, Reading
 from ledger.kit.requests import Request
 from ledger.limits import within
+
+if TYPE_CHECKING:
+    from ledger.games.packs.playing.runs import Run
 
 
 class FieldRule:
@@ -95,6 +98,11 @@ class KindRules:
         return [(each, each.condition) for each in self.triggers if each.condition]
 
     @cached_property
+    def by_occasion(self) -> dict[str, list[Trigger]]:
+        occasions = {each.on for each in self.triggers if each.on}
+        return {on: [each for each in self.triggers if each.on == on] for on in occasions}
+
+    @cached_property
     def periods(self) -> list[int]:
         return [each.period for each in self.triggers if each.period]
 
@@ -130,6 +138,12 @@ class Rulebook:
         from ledger.games.packs.playing.models import Models
 
         return Models(self)
+
+    @cached_property
+    def run(self) -> type["Run"]:
+        from ledger.games.packs.playing.runs import Run
+
+        return Run
 
     def kind_name(self, key: str) -> str:
         return f"{self.verb}:{dashed(key)}"

@@ -1,7 +1,7 @@
 """An action or a firing, and then the triggers that it sets off. All of it is worked out before
 its first event is applied, so a refusal leaves the state as it was."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from ledger.errors import RULE_FAILED, Refused
@@ -36,7 +36,8 @@ class Run:
         self.changed: dict[int, dict[str, Reading]] = {}
         self._latched: dict[tuple[int, str], bool] = {}
         self._touched: set[int] = set()
-        self._unseen = self._state.unsettled if unsettled is None else unsettled
+        unseen = self._state.unsettled if unsettled is None else unsettled
+        self._unseen: Collection[int] = self._state.things if unseen is None else unseen
         self._outward: set[int] = set()  # their conditions follow a link, so each run looks again
         self._unaccounted: Frame | None = None
 
@@ -51,8 +52,8 @@ class Run:
         """The first thing among the names is its subject."""
         frame = self._unaccounted = Frame(book, self._state, self)
         frame.place, frame.names = place, names
-        for given in filter(None, names.values()):
-            for value in given if isinstance(given, list) else [given]:
+        for given in names.values():
+            for value in given if type(given) is list else (given,):
                 if isinstance(value, PackThing):
                     frame.subject = frame.subject or value.id
                     frame.note(value)
@@ -88,13 +89,16 @@ class Run:
     def settled(self) -> Iterator[Event]:
         """All its events, after those of the triggers that are due."""
         self.settle()
+        self._unaccounted = None  # it holds this run, and that cycle would keep the state
         yield from self.events
         self._state.unsettled = self._outward
 
     def settle(self) -> None:
-        things, due = self._state.things, dict[int, Trigger]()
-        if not (waiting := self._touched | self._take_unseen()):
+        waiting = self._touched | self._take_unseen() if self._unseen else self._touched
+        if not waiting:
             return
+        things = self._state.things
+        due: dict[int, Trigger] = {}
         for _ in range(limits.FIRINGS + 1):
             for id in sorted(waiting):
                 if trigger := self._look(things[id]):
@@ -122,9 +126,8 @@ class Run:
 
     def _take_unseen(self) -> set[int]:
         """A condition reads only its own thing, so the others need no look."""
-        things, unseen, self._unseen = self._state.things, self._unseen, set()
-        ids = things if unseen is None else unseen
-        return {id for id in ids if isinstance(things[id], PackThing)}
+        things, unseen, self._unseen = self._state.things, self._unseen, ()
+        return {id for id in unseen if isinstance(things[id], PackThing)}
 
     def _look(self, thing: PackThing) -> Trigger | None:
         """Its first trigger that is due. A `when` that is found false may fire again."""
@@ -137,14 +140,13 @@ class Run:
         reader.changed, reader.names = self.changed, {"self": thing}
         for trigger, condition in rules.conditional:
             holds, latch = reader.perform(condition), trigger.latch
-            if not holds and not hasattr(thing, "latched"):
-                continue  # a seat's view lacks the latches, and this one cannot fire either way
-            if not (latch and self._latched.get((thing.id, latch), latch in thing.latched)):
+            if not (latch and self._latched.get((thing.id, latch), thing.has_fired(latch, holds))):
                 first = first or (trigger if holds else None)
             elif not holds:
                 self._latch(self._frame_for(thing, trigger), trigger, False)
-        if any(read != thing.id for read, _ in reader.reads):
-            self._outward.add(thing.id)
+        for read, _ in reader.reads:
+            if read != thing.id:
+                self._outward.add(thing.id)
         if thing.id in self._touched:  # the other looks depend on what this process has seen
             self._account(reader, limits.STEPS_PER_READING)
         return first

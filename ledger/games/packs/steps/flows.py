@@ -91,7 +91,7 @@ class Flows:
         waiting = [whole]
         for node in waiting:
             waiting += (parts := _parts(node))
-            self._sources[node] = sources = [*parts]
+            self._sources[node] = sources = list[Source](parts)
             match node:
                 case ast.Name(name):
                     sources.append((scope, name))

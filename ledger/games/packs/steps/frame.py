@@ -95,8 +95,9 @@ class Frame:
 
     def note(self, thing: PackThing, field: str = "") -> PackThing:
         self.reads[thing.id, field] = None
-        if self._decision and (self._decision.is_unknown(thing) or field in thing.hidden_fields):
-            self.knows_secret = self.hides_dice = True
+        if (thing.hidden or thing.backstage or thing.hidden_fields) and self._decision:
+            self.knows_secret |= self._decision.is_unknown(thing) or field in thing.hidden_fields
+            self.hides_dice |= self.knows_secret
         return thing
 
     def foresee(self, roll: ast.AST) -> None:
@@ -148,7 +149,7 @@ class Frame:
         if rule.formula:
             return self.about(thing, rule.formula)
         value = self.changed.get(thing.id, thing.values).get(rule.name, rule.start)
-        if isinstance(value, Link):
+        if type(value) is Link:
             return self._linked(self.state.things[value.thing]) if value.thing else None
         return value
 
@@ -172,7 +173,7 @@ class Frame:
         if not isinstance(thing, PackThing):
             raise Mistake(f"This is {values.sort_of(thing)}, which has no {str(name)[:40]}.")
         fields = self.book.kinds[thing.kind].fields
-        if not (rule := fields.get(name) if isinstance(name, str) else None):
+        if (rule := fields.get(name) if isinstance(name, str) else None) is None:
             raise unknown(f"A {thing.noun} has no field", values.text(name), fields)
         if thing.hidden_fields and self.state.is_partial and rule.name in thing.hidden_fields:
             raise LookupError(rule.name)
