@@ -66,9 +66,9 @@ class Checked(Rolled, tag="dice.checked"):
 def _legend(expression: str, *fields: tuple[str, int]) -> str:
     """Imported late, since every command loads the events."""
     from ledger.games.dice.legend import legend
-    from ledger.games.dice.parsing import parse_with
+    from ledger.games.dice.parsing import parse
 
-    return legend(parse_with(expression, dict(fields).__getitem__).tree)
+    return legend(parse(expression, *fields).tree)
 
 
 @lru_cache(maxsize=512)

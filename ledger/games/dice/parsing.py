@@ -48,30 +48,41 @@ _ADVANTAGE = "(?:adv|dis)(?![a-z])"
 _FIELD = f"@{FIELD_NAME}"
 _CHECK = f"(vs|under) ?(-?[0-9]+|{_FIELD})"
 
-ReadField = Callable[[str], int]
-"""Gives the number that `@name` stands for."""
-
-
-@lru_cache(maxsize=512)
-def parse(expression: str) -> Notation:
-    return parse_with(expression, _no_roller)
-
-
-def _no_roller(name: str) -> int:
-    raise Refused(f"@{name} is a field of whoever rolls.\nName a thing with --by.", fields=["by"])
-
 
 def dice_of(expression: str) -> list[Die]:
     """They do not depend on any field."""
-    if "@" in expression:
-        return parse_with(expression, lambda _: Unread(1)).dice
-    return parse(expression).dice
+    return _outline(expression)[0] if "@" in expression else parse(expression).dice
 
 
-def parse_with(expression: str, read: ReadField) -> Notation:
-    text = " ".join(expression.split())
-    if len(text) > LENGTH:
+def parse_with(expression: str, read: Callable[[str], int]) -> Notation:
+    """`read` gives the number that `@name` stands for."""
+    names = _outline(expression)[1] if "@" in expression else ()
+    return parse(expression, *[(name, read(name)) for name in names])
+
+
+@lru_cache(maxsize=512)
+def _outline(expression: str) -> tuple[list[Die], list[str]]:
+    """Its dice, and the fields that it names."""
+    fields: dict[str, int] = {}
+    tree, _ = _Parser(_tidied(expression), lambda name: fields.setdefault(name, Unread(1))).whole()
+    return [*dice_in(tree)], [*fields]
+
+
+def _tidied(expression: str) -> str:
+    if len(text := " ".join(expression.split())) > LENGTH:
         raise Refused(f"A roll is at most {LENGTH:,} characters long.\nSplit the roll.")
+    return text
+
+
+@lru_cache(maxsize=512)
+def parse(expression: str, *fields: tuple[str, int]) -> Notation:
+    def read(name: str) -> int:
+        if (value := dict(fields).get(name)) is None:
+            cause = f"@{name} is a field of whoever rolls."
+            raise Refused(f"{cause}\nName a thing with --by.", fields=["by"])
+        return value
+
+    text = _tidied(expression)
     tree, check = _Parser(text, read).whole()
     dice = list(dice_in(tree))
     if not dice:
@@ -109,7 +120,7 @@ def _more_throws(die: Die, again: Again) -> float:
 class _Parser(Reader):
     """A method for each rule. Loading a parser library would add a fifth to the time of `roll`."""
 
-    def __init__(self, written: str, read: ReadField) -> None:
+    def __init__(self, written: str, read: Callable[[str], int]) -> None:
         super().__init__(written)
         self._read = read
         self._depth = self._dice = 0

@@ -157,7 +157,7 @@ def values_of(*nodes: Node) -> range:
 def _ends(node: Node) -> tuple[int, int]:
     match node:
         case Unread():
-            return -1000, 1000
+            return -limits.NUMBER, limits.NUMBER
         case int():
             return node, node
         case Die():
