@@ -1,9 +1,9 @@
 """Entries as digest-chained rows of bytes."""
 
 from binascii import hexlify
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from msgspec import Raw
 
@@ -57,18 +57,29 @@ def decode(rows: Sequence[bytes], first: int, registry: Registry) -> list[Entry]
 def decode_as(shape: type[S], rows: Sequence[bytes], first: int, registry: Registry) -> Iterator[S]:
     """`shape` is a struct with some of an entry's fields, `number` and `format` among them."""
     read = reader_of(cast(type, shape), registry)
-    may_be_old = True
     for number, row in enumerate(rows, first):
         try:
-            entry = read(upcast(row[_BODY]) if may_be_old else row[_BODY])
+            entry = read(row[_BODY])
         except UNREADABLE:
-            raise fault_in(number, row[_BODY], registry) from None
-        if not 0 < entry.format <= FORMAT:
-            raise NewerFormat(f"Entry {number} has format {entry.format}")
-        may_be_old = entry.format < FORMAT  # formats never fall
+            entry = None
+        if entry is None or entry.format != FORMAT:
+            entry = _of_other_format(entry, row[_BODY], number, read, registry)
         if entry.number != number:
             raise Damaged(number, "is out of place")
         yield entry
+
+
+def _of_other_format(
+    as_it_is: Any, body: bytes, number: int, read: Callable[[bytes], Any], registry: Registry
+) -> Any:
+    today = upcast(body)
+    try:
+        entry = as_it_is if as_it_is and today is body else read(today)
+    except UNREADABLE:
+        raise fault_in(number, body, registry) from None
+    if not 0 < entry.format <= FORMAT:
+        raise NewerFormat(f"Entry {number} has format {entry.format}")
+    return entry
 
 
 def decode_revision(stored: Raw, in_entry: int, registry: Registry) -> Revision:
