@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import cast
 
 from heatledger.app.campaign import Campaign
@@ -22,8 +22,6 @@ from ledger.storage.store import Location
 from ledger.syntax.parse import ParsedRequest
 from ledger.syntax.words import BadLine, NumberAsComment, split_lines, tight_comment
 from ledger.writing.transaction import Transaction
-
-_LINES_REMEMBERED = 8192
 
 ParsedLine = tuple[int, Request, bool, Caller]
 """Its number, its request, whether it asks for JSON, and who sends it."""
@@ -58,8 +56,6 @@ class _Lines:
     def __init__(self, text: str, name: str) -> None:
         self.name, self._text = name, io.StringIO(text, newline=None).readlines()
         self._known: dict[tuple[int, Catalog], ParsedRequest] = {}  # a file may be run again
-        # Requests are frozen, so lines that repeat can share one. `typed` tells quoted words apart.
-        self._parse = lru_cache(_LINES_REMEMBERED, typed=True)(lambda c, *words: c.parse(words))
         self.words: list[tuple[int, list[str] | BadLine]] = []
         try:
             self.words.extend(split_lines(self._text))
@@ -68,7 +64,7 @@ class _Lines:
 
     def parse(self, number: int, words: Sequence[str], catalog: Catalog) -> ParsedRequest:
         if not (parsed := self._known.get((number, catalog))):
-            parsed = self._parse(catalog, *words)
+            parsed = catalog.parse(words)
             if "#" in self._text[number - 1]:
                 _refuse_entry_in_comment(parsed.request, self._text[number - 1])
             self._known[number, catalog] = parsed
