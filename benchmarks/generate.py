@@ -9,8 +9,9 @@ from ledger.corrections.faces import faces_of
 from ledger.syntax.parse import parse_command
 from ledger.syntax.render import render
 from ledger.syntax.words import split
+from ledger.writing.composing import Origin
 from ledger.writing.deciding import command_of
-from ledger.writing.transaction import NO_SEAT, Origin
+from ledger.writing.transaction import NO_SEAT
 from tests.support import moves
 
 CASTS = [str(number) for number in range(14)]

@@ -25,7 +25,6 @@ class EntryInput(EntryMetadata, kw_only=True):
 
     id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9]{7}\Z")]
     seed: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")] = ""
-    draws: int = 0
     number: int
     command: str
     arguments: dict[str, Any]

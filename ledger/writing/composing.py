@@ -14,30 +14,30 @@ from ledger.writing.deciding import as_step, decide, happen
 from ledger.writing.fair_dice import LedgerDice, keep_seed
 
 
-class EntryMetadata(Struct):
+class Origin(Struct):
+    """Who sent a command. All but `by_player` is stored, as the fields of `Entry` say."""
+
+    seat: str | None = None
+    chosen: str | None = None
+    call: int | None = None
+    by_player: bool = False
+    bookkeeping: bool = False
+
+
+class EntryMetadata(Origin, kw_only=True):
     """The parts of an entry that do not follow from its command and dice."""
 
     id: str
     time: str
     nonce: str
-    seed: str | None  # for an entry that opens a session. None: make one
-    draws: int  # any of these that it does not use are skipped
+    seed: str | None = None  # for an entry that opens a session. None: make one
+    draws: int = 0  # any of these that it does not use are skipped
     request: str | None = None
     format: int = FORMAT
     rules: int = RULES
-    seat: str | None = None
-    chosen: str | None = None
-    call: int | None = None
-    bookkeeping: bool = False
 
 
-def compose(
-    history: History,
-    command: Command,
-    dice: LedgerDice,
-    metadata: EntryMetadata,
-    by_player: bool = False,
-) -> Entry:
+def compose(history: History, command: Command, dice: LedgerDice, metadata: EntryMetadata) -> Entry:
     """Its events are applied to the history's state. After a refusal, none are."""
     state = history.state
     position = state.position
@@ -45,7 +45,7 @@ def compose(
     decision = dice.decision = Decision(
         state, number, Timeline(history, number - 1), command.secret
     )
-    decision.by_player = by_player
+    decision.by_player = metadata.by_player
     try:
         if command.label:
             decision.past.refuse_taken_label(command.label)
@@ -80,14 +80,10 @@ def compose(
         rules=metadata.rules,
         time=metadata.time,
         nonce=metadata.nonce,
-        draws=draws,
-        seed=seed,
-        request=metadata.request,
-        seat=metadata.seat,
-        chosen=metadata.chosen,
-        call=metadata.call,
-        bookkeeping=metadata.bookkeeping,
     )
+    entry.draws, entry.seed, entry.request = draws, seed, metadata.request
+    entry.seat, entry.chosen, entry.call = metadata.seat, metadata.chosen, metadata.call
+    entry.bookkeeping = metadata.bookkeeping
     if rewrite := decision.rewrite:
         entry.revisions, entry.redecided = rewrite.revisions, rewrite.redecided
         entry.unused, decision.rewrite = rewrite.unused, None

@@ -24,12 +24,13 @@ Watch = Callable[[Iterable[Event]], Iterable[Event]]
 
 def decide(command: Command, decision: Decision, source: Source, watch: Watch = iter) -> None:
     """Fill the decision with dice and events. After a refusal, its events are still applied."""
-    decision.dice = Dice(command.faces(), source)
+    decision.dice = Dice(faces := command.faces(), source)
     decision.is_action = command.is_action
     happen(watch(command.decide(decision)), decision)
     if decision.coming_on:
         happen(watch(CameOn(thing=thing) for thing in sorted(decision.coming_on)), decision)
-    decision.dice.refuse_spare_faces()
+    if faces:
+        decision.dice.refuse_spare_faces()
 
 
 def happen(events: Iterable[Event], decision: Decision) -> None:

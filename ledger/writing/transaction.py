@@ -4,7 +4,9 @@ import os
 from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import datetime
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from msgspec.structs import astuple
 
 from ledger.commits import unwatched
 from ledger.entries.entry import RULES, Entry
@@ -13,7 +15,7 @@ from ledger.errors import HeatledgerError, Refused, StorageError
 from ledger.history.history import History
 from ledger.kit.commands import Command
 from ledger.storage.store import Conflict
-from ledger.writing.composing import EntryMetadata, compose
+from ledger.writing.composing import EntryMetadata, Origin, compose
 from ledger.writing.fair_dice import LedgerDice
 
 R = TypeVar("R")
@@ -22,16 +24,6 @@ _ATTEMPTS = 5  # the write lock can be lost with its connection
 # No look-alikes. A short id starts with a letter, so it is never an entry number.
 _LETTERS = b"bcdfghjkmnpqrstv" * 16
 _SYMBOLS = b"bcdfghjkmnpqrstvwxyz23456789aeiu" * 8
-
-
-class Origin(NamedTuple):
-    """Who sent a command. All but `by_player` is stored, as the fields of `Entry` say."""
-
-    seat: str | None = None
-    chosen: str | None = None
-    call: int | None = None
-    by_player: bool = False
-    bookkeeping: bool = False
 
 
 NO_SEAT = Origin()
@@ -63,11 +55,12 @@ class Transaction:
         skip = self._skip if at_stake and not command.secret else 0
         chance = os.urandom(24)
         short_id = (chance[:1].translate(_LETTERS) + chance[1:8].translate(_SYMBOLS)).decode()
-        metadata = EntryMetadata(short_id, self._time, chance[8:].hex(), None, skip, request)
-        metadata.seat, metadata.chosen, metadata.call, by_player, metadata.bookkeeping = origin
-        self.seat = origin.seat
+        metadata = EntryMetadata(
+            *astuple(origin), id=short_id, time=self._time, nonce=chance[8:].hex(), draws=skip
+        )
+        metadata.request, self.seat = request, origin.seat
         try:
-            entry = compose(self.history, command, dice, metadata, by_player)
+            entry = compose(self.history, command, dice, metadata)
         finally:
             self.draws_at_stake += dice.draws if at_stake else 0
         self._skip -= skip

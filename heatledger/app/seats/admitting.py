@@ -15,8 +15,8 @@ from ledger.kit.things import Thing
 from ledger.seats.calls import listed
 from ledger.seats.commands import Answer, Call, Decline
 from ledger.syntax.render import option_words
+from ledger.writing.composing import Origin
 from ledger.writing.dry_run import check, decision_for_reading
-from ledger.writing.transaction import Origin
 from projections.values import Audience
 from projections.visibility.known import Known
 

@@ -16,7 +16,8 @@ from ledger.errors import (
     Withheld,
 )
 from ledger.syntax.render import render
-from ledger.writing.transaction import Origin, Transaction
+from ledger.writing.composing import Origin
+from ledger.writing.transaction import Transaction
 from projections.values import LogEntry
 from projections.view import View
 
