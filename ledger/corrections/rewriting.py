@@ -144,7 +144,7 @@ class Rewrite:
         if with_target:
             take(self.target)
         for done, step in enumerate(self._steps):
-            if not done % _STEPS_BETWEEN_COMPARISONS:
+            if done.bit_count() == 1 or not done % _STEPS_BETWEEN_COMPARISONS:
                 report("Deciding again", step.number, self._past.last)
                 if not waiting and self.state.things == self._old.things:
                     return self._decision.state

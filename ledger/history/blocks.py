@@ -6,7 +6,7 @@ missing or from another history is noticed and never believed.
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple
 
@@ -67,6 +67,7 @@ class OpenBlock:
     def __init__(self, first: int) -> None:
         self.first = first
         self.marks: defaultdict[str, list[int]] = defaultdict(list)
+        self.rewrites: list[tuple[int, int]] = []
         self.requests: dict[str, int] = {}
         self._ids: list[str] = []
         self._things: set[int] = set()
@@ -104,6 +105,7 @@ class OpenBlock:
         for event in entry.events:
             if key := event.mark():
                 self.marks[key].append(entry.number)
+                self.rewrites += rewrites_in({key: [entry.number]})
         for revision in entry.revisions:
             if revision.label and revision.change in ("replaced", "inserted"):
                 self.marks[f"label {fold(revision.label)}"].append(revision.number)
@@ -134,8 +136,19 @@ class OpenBlock:
         block = cls(head.first)
         marks, block.requests, block._ids, things, events, block._bytes = json.decode(index)
         block.marks.update(marks)
+        block.rewrites = rewrites_in(marks)
         block._things, block._events = set(things), dict.fromkeys(map(tuple, events))
         return block, thaw(frozen, registry)
+
+
+def rewrites_in(marks: Mapping[str, list[int]]) -> list[tuple[int, int]]:
+    """The entry of each retcon and reroll, and where it cut in."""
+    return sorted(
+        (number, int(key.removeprefix("rewrite ")))
+        for key, numbers in marks.items()
+        if key.startswith("rewrite ")
+        for number in numbers
+    )
 
 
 class BlockCache:

@@ -13,6 +13,7 @@ from ledger.entries.rows import GENESIS
 from ledger.errors import StorageError
 from ledger.history.blocks import BlockCache, Cached, CacheKind, OpenBlock, StaleCache, decoding
 from ledger.history.index import Index
+from ledger.history.revisions import Revisions
 from ledger.history.snapshot import freeze, thaw
 from ledger.kit.registry import Registry
 from ledger.kit.state import State
@@ -43,7 +44,7 @@ class History:
         self._stored = 0
         self._loaded = False
         # The last long replay. After an entry, each open page asks for about the same moment.
-        self._replayed = 0, b"", b""
+        self._kept = 0, b"", b""
 
     def refresh(self) -> None:
         """Catch up with other writers. Call it before anything else."""
@@ -91,6 +92,8 @@ class History:
         self.index = Index(self)
         self._head = 0
         self._far_reaching: dict[int, Entry] = {}
+        self.revised: dict[tuple[int, int | None], Revisions] = {}
+        """For `Timeline.revised`, by span. New corrections only add to them, until an undo."""
         # The open block's latest rows and what each is about, so that `undo` can pick a few.
         self._recent: list[tuple[bytes, list[int]]] = []
 
@@ -120,6 +123,8 @@ class History:
     def _file(self, entry: Entry | ReplayEntry, row: bytes) -> None:
         self.digest = rows.digest_of(row)
         self._recent.append((row, entry.about))
+        if self.revised and entry.command in UNDO_AND_REDO:
+            self.revised.clear()
         if self.open_block.add(entry, len(row)):
             self._cache.unsaved.append(self.open_block.close(self.state, self.digest))
             self.index.block_closed(self.open_block)
@@ -209,15 +214,31 @@ class History:
 
     def state_at(self, number: int) -> State:
         """A state of the caller's own, as it was just after that entry."""
-        at, digest, frozen = self._replayed
-        is_near = 0 < at <= number <= at + _NEAR and digest == self.digest_at(at)
-        state = thaw(frozen, self.registry) if is_near else self.checkpoint(number)
+        state = self._start_for(number)
         first = state.position.entries + 1
         for entry in self._facts(first, number):
             advance(state, entry)
         if number - first >= _NEAR:
-            self._replayed = number, self.digest_at(number), freeze(state)
+            self._keep(state)
         return state
+
+    def _keep(self, state: State) -> None:
+        number = state.position.entries
+        self._kept = number, self.digest_at(number), freeze(state)
+
+    def _is_near(self, number: int) -> bool:
+        at, digest, _ = self._kept
+        return 0 < at <= number <= at + _NEAR and digest == self.digest_at(at)
+
+    def _start_for(self, number: int, only: set[int] | None = None) -> State:
+        """A state at or before that entry that takes no replay."""
+        if self._is_near(number):
+            return thaw(self._kept[2], self.registry, only)
+        # Only closed blocks: for `verify`, a later one is not checked yet.
+        upto = min(number, self.open_block.first - 1)
+        return self.healing(
+            lambda: self._thawed(next(self._cache.backwards("state", upto), None), only)[0]
+        )
 
     def wound_back(self, number: int, changed: set[int]) -> State:
         """The state after that entry, given that only these things have changed since.
@@ -225,8 +246,10 @@ class History:
         It shares all other things with the live state, so it is only for reading. Of its
         position, only `top` and `redo` are wound back.
         """
+        if self.state.position.redo and number > _NEAR and not self._is_near(number):
+            self._keep(self.state_at(number - _NEAR))  # more undos may follow this one
         replayed = changed | {CAMPAIGN}  # an event may note the time at which it is applied
-        then = self.healing(lambda: self._checkpoint(number, replayed))[0]
+        then = self._start_for(number, replayed)
         for entry in self._facts(then.position.entries + 1, number, replayed):
             for event in entry.events:
                 if event.thing in replayed:
@@ -247,15 +270,6 @@ class History:
             row, things = self._recent[number - known]
             if about is None or number == last or not about.isdisjoint(things):
                 yield from rows.decode_as(ReplayEntry, [row], number, self.registry)
-
-    def checkpoint(self, upto: int) -> State:
-        """The latest state at or before that entry that takes no replay."""
-        return self.healing(lambda: self._checkpoint(upto))[0]
-
-    def _checkpoint(self, upto: int, only: set[int] | None = None) -> tuple[State, bytes]:
-        # Only closed blocks: for `verify`, a later one is not checked yet.
-        closed = self._cache.backwards("state", min(upto, self.open_block.first - 1))
-        return self._thawed(next(closed, None), only)
 
     def _thawed(self, block: Cached | None, only: set[int] | None = None) -> tuple[State, bytes]:
         if block is None:

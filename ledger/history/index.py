@@ -1,13 +1,13 @@
 """Finding entries by the blocks' indexes, without reading them."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import json
 
-from ledger.history.blocks import Cached, CacheKind, OpenBlock, StaleCache, decoding
+from ledger.history.blocks import Cached, CacheKind, OpenBlock, StaleCache, decoding, rewrites_in
 
 if TYPE_CHECKING:
     from ledger.history.history import History
@@ -24,7 +24,7 @@ class _ClosedMarks:
     def add(self, marks: Mapping[str, list[int]]) -> None:
         for key, numbers in marks.items():
             self.families[key.partition(" ")[0]].setdefault(key, []).extend(numbers)
-        self.rewrites += _rewrites_in(marks)
+        self.rewrites += rewrites_in(marks)
 
 
 class Index:
@@ -63,11 +63,24 @@ class Index:
     def rewrites_since(self, first: int) -> list[tuple[int, int]]:
         """The entry of each retcon and reroll from `first` on, and where it cut in."""
         block = self._history.open_block
-        found = _rewrites_in(block.marks)
-        if first < block.first:
-            closed = self._closed.rewrites
-            return closed[bisect_left(closed, (first, 0)) :] + found
-        return found[bisect_left(found, (first, 0)) :]
+        closed = self._closed.rewrites if first < block.first else []
+        earlier, later = (
+            each[bisect_left(each, (first, 0)) :] for each in (closed, block.rewrites)
+        )
+        return earlier + later
+
+    def between_rewrites(self, first: int, last: int) -> Iterator[tuple[int, int]]:
+        """The first and last entry of each stretch that has none."""
+        found = self.rewrites_since(first)
+        at, places = 0, range(len(found))
+        while at < len(found) and (number := found[at][0]) <= last:
+            if first < number:
+                yield first, number - 1
+            # Neighbours in history are as far ahead of their places in the list.
+            at = bisect_right(places, number - at, key=lambda place: found[place][0] - place)
+            first = found[at - 1][0] + 1
+        if first <= last:
+            yield first, last
 
     def blocks(self, words: Sequence[str], upto: int) -> Iterator[tuple[int, int, bool]]:
         """Latest first: each one's first and last entry, and whether it mentions any of the words.
@@ -109,12 +122,3 @@ class Index:
         blocks = list(self._history.closed_blocks(kind))[::-1]
         with decoding():
             return [json.decode(block.payload, type=shape) for block in blocks]
-
-
-def _rewrites_in(marks: Mapping[str, list[int]]) -> list[tuple[int, int]]:
-    return sorted(
-        (number, int(key.removeprefix("rewrite ")))
-        for key, numbers in marks.items()
-        if key.startswith("rewrite ")
-        for number in numbers
-    )

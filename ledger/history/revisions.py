@@ -26,6 +26,8 @@ class _Things(Struct):
 class Revisions:
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
+        self.latest = 0
+        """The correction that was added last."""
         self.by: dict[int, int] = {}
         """By step: the latest correction that changed it."""
         self._latest: dict[int, Revision | Raw] = {}
@@ -34,6 +36,7 @@ class Revisions:
 
     def add(self, by: int, revisions: Sequence[Revision], redecided: Mapping[int, Raw]) -> None:
         """Oldest first."""
+        self.latest = by
         asked = {each.number: each for each in revisions if each.change != "outdone"}
         for steps in (asked, redecided):
             for number in steps.keys() & self._latest.keys():

@@ -6,6 +6,7 @@ from itertools import chain
 
 from ledger.entries.entry import UNDO_AND_REDO, Entry, Revision, Step
 from ledger.errors import Refused, did_you_mean
+from ledger.history.blocks import BLOCK_ENTRIES
 from ledger.history.history import History
 from ledger.history.revisions import Revisions, Version
 from ledger.history.snapshot import copy
@@ -15,6 +16,7 @@ from ledger.kit.wording import fold
 
 CORRECTIONS = frozenset({*UNDO_AND_REDO, "retcon", "reroll"})
 """Commands whose entries are about other entries, and are no steps of the standing history."""
+_SPANS_KEPT = 8
 _AROUND_A_NUMBER = "#:"  # a receipt begins "12:"
 
 
@@ -59,7 +61,10 @@ class Timeline:
 
     def place_of(self, number: int) -> int:
         """An inserted step stands at the place of the stored entry that it comes before."""
-        return dict(self.rewrites(number, number)).get(number, number)
+        for found, start in self.history.index.rewrites_since(number)[:1]:
+            if found == number <= self.last and not self.voided_by(number):
+                return start
+        return number
 
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         return self.history.entries(first, self.last if last is None else min(last, self.last))
@@ -153,21 +158,41 @@ class Timeline:
 
     def revised(self, first: int = 1, last: int | None = None) -> Revisions:
         """Covers at least the steps from `first` to `last`."""
-        revised = Revisions(self.registry)
-        for number, _ in self.rewrites(first, last):
+        is_present = self.last == self.history.state.position.entries
+        kept = self.history.revised if is_present else {}
+        revised = kept.pop((first, last), None) or Revisions(self.registry)
+        for number, _ in self.rewrites(max(first, revised.latest + 1), last):
             entry = self.entry(number)
             later = entry.redecided
             if last is not None and last - first < len(later):
                 wanted = chain(range(first, last + 1), *revised.inserted_before.values())
                 later = {step: later[step] for step in wanted if step in later}
             revised.add(number, entry.revisions, later)
+        if revised.latest:  # The next correction of these steps need not read the earlier ones.
+            kept[first, last] = revised
+            if len(kept) > _SPANS_KEPT:
+                del kept[next(iter(kept))]
         return revised
 
     def standing(self, first: int = 1) -> Iterator[Step]:
         """The history that a new campaign would be played from: corrected, nothing void."""
         revised = self.revised(first)
-        for entry in filter(self.is_step, self.entries(first)):
+        for entry in self._steps(first, self.last):
             yield from revised.in_place_of(entry)
+
+    def standing_backwards(self) -> Iterator[Step]:
+        last, size = self.last, 2
+        while last:
+            first = max(last - size + 1, 1)
+            for entry in reversed(list(self._steps(first, last))):
+                revised = self.revised(entry.number, entry.number)
+                yield from reversed(list(revised.in_place_of(entry)))
+            last, size = first - 1, min(size * 4, BLOCK_ENTRIES)
+
+    def _steps(self, first: int, last: int) -> Iterator[Entry]:
+        """As they were written."""
+        for stretch in self.history.index.between_rewrites(first, last):
+            yield from filter(self.is_step, self.entries(*stretch))
 
     def is_step(self, entry: Entry) -> bool:
         """Whether it is neither void, nor a correction, nor bookkeeping."""

@@ -1,7 +1,8 @@
-"""A retcon of single options, and `undo REF`."""
+"""A retcon of single options, `undo REF`, and many corrections in a row."""
 
 import pytest
 
+from ledger.entries import rows
 from ledger.writing.deciding import line_of
 
 pytestmark = pytest.mark.usefixtures("verified")
@@ -111,3 +112,20 @@ def test_a_command_with_an_option_called_keys_can_be_amended(grid_table):
         "grid grant Nyx Door 1 --label grant\nretcon grant --keys 2 --reason slip --apply"
     )
     assert grid_table.campaign.get("Nyx", "keys", "Door") == 2
+
+
+@pytest.mark.parametrize(
+    "correction", ["reroll", "undo", "retcon pay --amount {} --reason x --apply"]
+)
+def test_a_correction_does_not_read_all_those_before_it(table, monkeypatch, correction):
+    campaign, decoded, decode = table.campaign, [], rows.decode_as
+
+    def counting(shape, page, *more):
+        decoded.extend(page)
+        return decode(shape, page, *more)
+
+    campaign.batch(["roll d6"] * (300 if correction == "undo" else 1))
+    campaign.batch([correction.format(n % 2 + 3) for n in range(60)])
+    monkeypatch.setattr(rows, "decode_as", counting)
+    campaign.batch([correction.format(n % 2 + 3) for n in range(60)])
+    assert len(decoded) < 60 * 30

@@ -18,8 +18,6 @@ from ledger.kit.params import Arg, Opt
 from ledger.kit.values import EntryRef, Ref, Text
 from ledger.writing.deciding import command_of, model_of
 
-_WIDEST_WINDOW = 256
-
 
 class Reroll(Command):
     """Decide an entry again with new dice, as for Grit or a Benny. Both tries stay on record."""
@@ -93,14 +91,8 @@ def _unfilled(command: Command) -> set[str]:
 
 
 def _latest_with_dice(past: Timeline) -> Step:
-    last, window = past.last, 2
-    while last:
-        first = max(last - window + 1, 1)
-        revised = past.revised(first, last)
-        entries = filter(past.is_step, past.entries(first, last))
-        for step in reversed([step for entry in entries for step in revised.in_place_of(entry)]):
-            model = model_of(step.command, past.registry) if step.dice else None
-            if step.dice and not (model and model.deals_cards):
-                return step
-        last, window = first - 1, min(window * 4, _WIDEST_WINDOW)
+    for step in past.standing_backwards():
+        model = model_of(step.command, past.registry) if step.dice else None
+        if step.dice and not (model and model.deals_cards):
+            return step
     raise Refused("No entry has dice to reroll.")
