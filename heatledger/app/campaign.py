@@ -283,9 +283,10 @@ class Campaign(Client):
     def _back_up(self, result: object) -> None:
         import logging
 
+        from heatledger.app.files.state_folder import state_folder
         from ledger.storage.backups.rotation import keep_rotating_backup
 
-        if warning := keep_rotating_backup(self.history.store):
+        if warning := keep_rotating_backup(self.history.store, state_folder()):
             logging.getLogger("heatledger").warning(warning)
             if isinstance(result, Receipt):
                 result.warnings = [warning]

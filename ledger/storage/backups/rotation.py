@@ -1,26 +1,28 @@
 """The backups that are made unasked, in a folder beside the campaign file."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from itertools import compress
 from pathlib import Path
+from threading import Lock
 
 from ledger.drafts import make_as_private, sync_folder
-from ledger.entries.rows import GENESIS, Damaged
 from ledger.errors import HeatledgerError
-from ledger.progress import report
 from ledger.sqlite_uri import uri
+from ledger.storage.backups.checking import SoundBackups, check_chain, checksum_of, damage_in
 from ledger.storage.backups.copying import copy
 from ledger.storage.backups.folder import NAME, backup_name, folder_of, made_folder_of
 from ledger.storage.chain import sound_pages, stored_digest
 from ledger.storage.sqlite import schema
-from ledger.storage.sqlite.errors import Corrupt
 from ledger.storage.sqlite.new_files import draft_for, unused
 from ledger.storage.store import Conflict, Store
 
 KEPT = 5
+_ONE_AT_A_TIME = Lock()  # closing a file drops the locks that other threads hold on it
 
 
-def keep_rotating_backup(store: Store) -> str | None:
+def keep_rotating_backup(store: Store, state_folder: Path) -> str | None:
     """Check the campaign and its backups for damage, and then make one more.
 
     Call it after the commit. It returns what to warn of, and never raises.
@@ -29,15 +31,15 @@ def keep_rotating_backup(store: Store) -> str | None:
         return None
     warnings: list[str] = []
     try:
-        if damage := _damage_in(store):
+        if store.path:
+            with _ONE_AT_A_TIME:
+                damage = _check_and_rotate(store, store.path, state_folder, warnings)
+        else:
+            damage = damage_in(store)
+        if damage:
             return (
                 f"The entry is stored, but {store.name} is damaged, so no backup was made. {damage}"
             )
-        if store.path:
-            damaged = [*filter(_is_damaged, _rotating(store.path))]
-            # One rotation at a time, and no entry comes in during a copy.
-            with store.write_lock():
-                _rotate(store, store.path, damaged, warnings)
     except (HeatledgerError, OSError, sqlite3.Error, Conflict) as error:
         cause = getattr(error, "strerror", None) or str(error) or Conflict.__doc__
         failure = "the check for damage failed"
@@ -63,12 +65,33 @@ def rescue(store: Store) -> Path | None:
     return None
 
 
-def _rotate(store: Store, campaign: Path, damaged: list[Path], warnings: list[str]) -> None:
+def _check_and_rotate(
+    store: Store, campaign: Path, state_folder: Path, warnings: list[str]
+) -> str | None:
+    """Returns what is wrong with the campaign, if anything is."""
+    backups, sound = _rotating(campaign), SoundBackups(state_folder, campaign)
+    with ThreadPoolExecutor(1) as meanwhile:
+        checksums = meanwhile.map(checksum_of, backups)
+        if damage := damage_in(store):
+            return damage
+        damaged = list(compress(backups, map(sound.is_damaged, backups, checksums)))
+    with store.write_lock():  # one rotation at a time, and no entry comes in during a copy
+        extended = _rotate(store, campaign, damaged, warnings)
+    if extended:
+        sound.extended(*extended)
+    sound.save()
+    return None
+
+
+def _rotate(
+    store: Store, campaign: Path, damaged: list[Path], warnings: list[str]
+) -> tuple[Path, Path] | None:
     """Once there are enough, the oldest is brought up to date, which costs only the new entries.
+    Its old and new paths are returned.
 
     A damaged backup is set aside. One that holds an entry the campaign lacks is left alone.
     """
-    folder, earlier = folder_of(campaign), []
+    folder, earlier = made_folder_of(campaign), []
     for path in _rotating(campaign):
         if path in damaged:
             aside = path.rename(unused(folder / f"damaged-{path.name}"))
@@ -81,50 +104,24 @@ def _rotate(store: Store, campaign: Path, damaged: list[Path], warnings: list[st
     earlier.sort()
     last = store.count()
     if earlier and earlier[-1][0] == last:
-        return
+        return None
     target = folder / backup_name(last)
     if len(earlier) < KEPT or target.exists():  # a rename would overwrite it
         _copy_pages(campaign, target)
-        return
+        return None
     entries, oldest = earlier[0]
     with closing(Store.open(oldest)) as backup:
         pages = sound_pages(store, entries, stored_digest(backup, entries), last)
         backup.append(entries + 1, [row for page in pages for row in page])
+        check_chain(backup, last, entries)
     oldest.rename(target)
     sync_folder(folder)
+    return oldest, target
 
 
 def _rotating(campaign: Path) -> list[Path]:
-    paths = sorted(made_folder_of(campaign).iterdir())
+    paths = sorted(folder_of(campaign).glob("*"))
     return [path for path in paths if (name := NAME.fullmatch(path.name)) and not name["rescued"]]
-
-
-def _is_damaged(path: Path) -> bool:
-    try:
-        with closing(Store.open(path)) as backup:
-            _check_chain(backup, max(backup.count(), 1))
-    except (Damaged, Corrupt):
-        return True
-    except HeatledgerError:
-        pass  # It is busy, of a newer format, or another writer has rotated it.
-    return False
-
-
-def _damage_in(store: Store) -> str | None:
-    """The rows that this store has only just written are not read back."""
-    try:
-        last = store.count()
-        _check_chain(store, store.last_appended.start - 1 if last in store.last_appended else last)
-    except (Damaged, Corrupt) as error:
-        return str(error)
-    return None
-
-
-def _check_chain(store: Store, last: int) -> None:
-    done = 0
-    for page in sound_pages(store, 0, GENESIS, last):
-        done += len(page)
-        report("Checking for damage", done, last)
 
 
 def _copy_pages(campaign: Path, target: Path) -> None:

@@ -9,7 +9,9 @@ from contextlib import suppress
 import pytest
 
 from heatledger import Campaign, Refused, StorageError
+from heatledger.app.files.state_folder import state_folder
 from heatledger.app.jobs.backup import Backup
+from ledger.storage.backups import checking
 from ledger.storage.backups.rotation import KEPT, keep_rotating_backup
 from tests.support.forging import read_entries, rechain, write_entries
 
@@ -184,7 +186,10 @@ def test_writers_that_back_up_at_once_give_no_warning(campaign):
         for _ in range(KEPT + 5):
             last = campaign.do("note More").number
             stores = campaign.history.store, other.history.store
-            assert list(threads.map(keep_rotating_backup, stores)) == [None, None]
+            assert list(threads.map(keep_rotating_backup, stores, [state_folder()] * 2)) == [
+                None,
+                None,
+            ]
     assert sorted(verdict(each).entries for each in backups(campaign))[::-1] == [
         last - back for back in range(KEPT)
     ]
@@ -244,6 +249,23 @@ def test_damage_in_any_backup_is_found_by_the_next_session_end(campaign, caplog,
     assert len({verdict(each).seal for each in rotating}) == KEPT
 
 
+def test_only_a_backup_whose_bytes_have_changed_is_checked_again(campaign, caplog, monkeypatch):
+    with_a_damaged_oldest_backup(campaign, lambda _: None)
+    play_session(campaign)
+    rotten, checked, check = backups(campaign)[2], [], checking.check_chain
+    monkeypatch.setattr(
+        checking,
+        "check_chain",
+        lambda store, last: checked.append(store.path) or check(store, last),
+    )
+    was = rotten.stat()
+    edit_a_row(rotten)
+    os.utime(rotten, ns=(was.st_atime_ns, was.st_mtime_ns))
+    play_session(campaign)
+    assert checked == [campaign.history.store.path, rotten]
+    assert f"damaged-{rotten.name} is damaged" in caplog.text
+
+
 def test_old_damage_is_found_by_the_next_session_end_and_no_backup_rotates(campaign, caplog):
     with_a_damaged_oldest_backup(campaign, lambda _: None)
     good = {backup: backup.read_bytes() for backup in backups(campaign)}
@@ -278,7 +300,7 @@ def test_other_writers_do_not_wait_for_the_check_for_damage(campaign, monkeypatc
             checked.append(other.do("note Meanwhile").number)
 
     monkeypatch.setattr("ledger.storage.sqlite.store.LOCK_WAIT", 0)
-    monkeypatch.setattr("ledger.storage.backups.rotation.report", write_meanwhile)
+    monkeypatch.setattr("ledger.storage.backups.checking.report", write_meanwhile)
     campaign.batch(["session start", "session end"])
     assert checked == [6, 7] and not caplog.records
     assert len(list(path.parent.glob("*.backups/*-entry-7.campaign"))) == 1

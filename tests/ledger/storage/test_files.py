@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from heatledger import BadUsage, Campaign, Refused, StorageError
+from heatledger.app.files.state_folder import state_folder
 from ledger.storage.backups.rotation import keep_rotating_backup
 from tests.support.forging import opened, read_entries, write_entries
 
@@ -172,7 +173,7 @@ def test_a_crashs_journal_is_not_merged_into_a_replaced_file(path, tmp_path, rep
         campaign.run(f'backup "{tmp_path / "backup"}"')
         shutil.copy(path, tmp_path / "older copy")
         campaign.run("rebuild")
-        keep_rotating_backup(campaign.history.store)
+        keep_rotating_backup(campaign.history.store, state_folder())
     next(tmp_path.glob("*.backups/*")).rename(tmp_path / "rotating")
     crash_during_a_commit(path)
     shutil.copy(tmp_path / replacement, path)
