@@ -1,10 +1,13 @@
-"""Bulk work, against the stock `eventsourcing` ledger and beancount."""
+"""Bulk work, against the stock `eventsourcing` ledger, beancount and d20."""
 
 import json
+import random
 import subprocess
 import sys
 from pathlib import Path
 from statistics import median
+
+import d20
 
 from benchmarks.generate import generate
 from benchmarks.timing import HEATLEDGER, run, seconds, side_by_side
@@ -25,11 +28,12 @@ def rows(folder: Path, events: int):
             _round(folder / f"{title} {n}", source, lines, play_file, events) for n in range(ROUNDS)
         ]
         rebuild, batch, play, replay, append = map(median, zip(*rounds, strict=True))
-        yield f"`rebuild`, {title}, events/s", "baseline replay", rebuild, replay, "≥ 5"
+        yield f"`rebuild`, {title}, events/s", "baseline replay", rebuild, replay, "≥ 8"
         yield f"API batch, {title}, events/s", "baseline append", batch, append, "≥ 2"
-        yield f"`play --quiet`, {title}, events/s", "baseline append", play, append, "≥ 1"
+        yield f"`play --quiet`, {title}, events/s", "baseline append", play, append, "≥ 1.5"
         if len(games) > 1:
             yield _verify(folder, source, len(lines) + 1)
+    yield _free_rolls(folder, events // 5)
 
 
 def _round(folder, source, lines, play_file, asked):
@@ -73,4 +77,29 @@ def _verify(folder, source, entries):
         entries / ours,
         entries / theirs,
         "≥ 2",
+    )
+
+
+def _free_rolls(folder, many):
+    """Both sides remember the notation that they have parsed."""
+    rng = random.Random(1)
+    shapes = "d20+{bonus}", "2d20kh1+{bonus}", "{dice}d{sides}+{bonus}", "{dice}d6", "4d6kh3", "d%"
+    rolls = [
+        rng.choice(shapes).format(
+            dice=rng.randint(1, 6), sides=rng.choice([4, 6, 8, 10, 12]), bonus=rng.randint(1, 9)
+        )
+        for _ in range(many)
+    ]
+    with Campaign.new(folder / "rolls") as campaign:
+        ours, theirs = side_by_side(
+            lambda: [str(each) for each in campaign.batch(f"roll {roll}" for roll in rolls)],
+            lambda: [str(d20.roll(roll)) for roll in rolls],
+            rounds=ROUNDS,
+        )
+    return (
+        "Free rolls, stored and in words, rolls/s",
+        "`d20`",
+        many / ours,
+        many / theirs,
+        "≥ 1",
     )
