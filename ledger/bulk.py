@@ -4,6 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+AHEAD = 256
+"""Commands to make in one go. Between two decisions, each takes more than twice as long, because
+deciding drives the parser out of the processor's caches."""
 _OBJECTS = 100_000
 
 

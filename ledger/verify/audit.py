@@ -1,7 +1,9 @@
 """Deciding a campaign's entries again, where they would only have been replayed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
+from itertools import zip_longest
 
 from ledger.entries import rows
 from ledger.entries.codec import serialize
@@ -12,6 +14,7 @@ from ledger.errors import BadUsage, Refused, StorageError
 from ledger.history.blocks import OpenBlock, StaleCache
 from ledger.history.history import History
 from ledger.history.timeline import Timeline
+from ledger.kit.commands import Command
 from ledger.kit.common_events import Edited
 from ledger.kit.registry import Registry
 from ledger.kit.state import State
@@ -69,9 +72,8 @@ class Audit(History):
 
     def _replay(self, page: Sequence[bytes]) -> None:
         verdict = self.verdict
-        inputs = rows.decode_as(EntryInput, page, self.state.position.entries + 1, self.registry)
-        for row, given in zip(page, inputs, strict=True):
-            entry = self._checked(given, row)
+        for row, (given, command) in zip(page, self._inputs(page), strict=True):
+            entry = self._checked(given, command, row)
             close(self.state, entry)
             self._file(entry, row)
             for _, _, _, by, draw in given.dice:
@@ -88,7 +90,20 @@ class Audit(History):
                     "head", self._stored_head, self.open_block.as_head(self.state, self.digest)
                 )
 
-    def _checked(self, given: EntryInput, row: bytes) -> Entry:
+    def _inputs(self, page: Sequence[bytes]) -> Iterator[tuple[EntryInput, Command | None]]:
+        """All are read in one go (see `AHEAD`), but a fault waits for its turn."""
+        first, registry = self.state.position.entries + 1, self.state.registry
+        inputs, commands = list[EntryInput](), list[Command]()
+        with suppress(StorageError):
+            inputs.extend(rows.decode_as(EntryInput, page, first, registry))
+        with suppress(Exception):
+            commands.extend(command_of(given, registry) for given in inputs)
+        for given, command in zip_longest(inputs, commands):
+            yield given, command if self.state.registry is registry else None
+        for given in rows.decode_as(EntryInput, page[len(inputs) :], first + len(inputs), registry):
+            yield given, None
+
+    def _checked(self, given: EntryInput, command: Command | None, row: bytes) -> Entry:
         """The entry, with its events applied to the state."""
         position = self.state.position
         if given.rules > RULES:
@@ -99,7 +114,7 @@ class Audit(History):
             raise Damaged(given.number, "is out of place: only the first begins the campaign")
         try:
             datetime.fromisoformat(given.time)
-            return self._decide_again(given, row)
+            return self._decide_again(given, command, row)
         except Damaged as error:
             fault = error.fault if error.number == given.number else "names an entry that is none"
         except (StorageError, StaleCache):
@@ -108,10 +123,11 @@ class Audit(History):
             fault = f"makes no sense ({error!r})"
         raise rows.fault_in(given.number, rows.body_of(row), self.registry, fault)
 
-    def _decide_again(self, given: EntryInput, row: bytes) -> Entry:
+    def _decide_again(self, given: EntryInput, command: Command | None, row: bytes) -> Entry:
         dice = RecordedDice(given)
         try:
-            again = compose(self, command_of(given, self.state.registry), dice, given)
+            command = command or command_of(given, self.state.registry)
+            again = compose(self, command, dice, given)
         except (Refused, BadUsage) as error:
             entry = whole(row, given.number, self.registry)
             return self._excused(entry, f"breaks the rules ({error.cause.rstrip('.')})")

@@ -2,7 +2,6 @@
 
 import hmac
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
 from hashlib import sha256
 from itertools import count
 from secrets import randbelow
@@ -34,21 +33,21 @@ class LedgerDice:
     """Rolls whatever the table did not."""
 
     decision: Decision
+    _is_open: bool | None = None  # settled at the first die
 
     def __init__(self, provable: bool | None = None) -> None:
         self.provable = provable
         self.draws = 0
 
-    @cached_property
-    def _is_open(self) -> bool:
-        """Settled at the first die."""
-        return is_open(self.decision)
-
     def __call__(self, name: str, sides: int, without: Collection[int]) -> Die:
         position = self.decision.state.position
         provable = self.provable
-        if provable is None:
-            provable = _is_traced_open(self.decision) if has_place(name) else self._is_open
+        if provable is None and has_place(name):
+            provable = _is_traced_open(self.decision)
+        elif provable is None:
+            if self._is_open is None:
+                self._is_open = is_open(self.decision)
+            provable = self._is_open
         if not (provable and position.seed):
             return unprovable_die(name, sides, without)
         while True:

@@ -1,7 +1,7 @@
 """Play files: many commands, stored all or not at all."""
 
 import io
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -13,16 +13,17 @@ from heatledger.app.execute import execute
 from heatledger.app.files.text_files import read_text
 from heatledger.app.receipt import Receipt, Reply
 from ledger import limits
-from ledger.bulk import without_gc
+from ledger.bulk import AHEAD, without_gc
 from ledger.errors import HeatledgerError, located
 from ledger.kit.params import params_of
 from ledger.kit.requests import Need, Request
 from ledger.progress import report
 from ledger.storage.store import Location
-from ledger.syntax.parse import ParsedRequest
 from ledger.syntax.words import BadLine, NumberAsComment, split_lines, tight_comment
 from ledger.writing.transaction import Transaction
 
+_Line = tuple[str | None, Request, bool]
+"""The seat that it names, its request, and whether it asks for JSON."""
 ParsedLine = tuple[int, Request, bool, Caller]
 """Its number, its request, whether it asks for JSON, and who sends it."""
 
@@ -51,24 +52,34 @@ def play(
 
 
 class _Lines:
-    """Each line is parsed in its turn, since an earlier one may add its game."""
+    """A line is read by the games in force at its turn, since an earlier one may add its game."""
 
     def __init__(self, text: str, name: str) -> None:
         self.name, self._text = name, io.StringIO(text, newline=None).readlines()
-        self._known: dict[tuple[int, Catalog], ParsedRequest] = {}  # a file may be run again
+        self._known: dict[tuple[int, Catalog], _Line] = {}  # a file may be run again
         self.words: list[tuple[int, list[str] | BadLine]] = []
         try:
             self.words.extend(split_lines(self._text))
         except BadLine as error:  # kept for its turn, so that the first failure is reported
             self.words.append((error.number, error))
 
-    def parse(self, number: int, words: Sequence[str], catalog: Catalog) -> ParsedRequest:
-        if not (parsed := self._known.get((number, catalog))):
-            parsed = catalog.parse(words)
-            if "#" in self._text[number - 1]:
-                _refuse_entry_in_comment(parsed.request, self._text[number - 1])
-            self._known[number, catalog] = parsed
-        return parsed
+    def read(self, place: int, catalog: Catalog) -> _Line:
+        if (place, catalog) not in self._known:
+            self._parse(place, catalog)
+            with suppress(HeatledgerError):  # it fails again in its turn, if it still should
+                for later in range(place + 1, min(place + AHEAD, len(self.words))):
+                    self._parse(later, catalog)
+        return self._known[place, catalog]
+
+    def _parse(self, place: int, catalog: Catalog) -> None:
+        number, words = self.words[place]
+        if isinstance(words, BadLine):
+            raise words
+        seat, line = seat_in(words)
+        request, as_json = catalog.parse(line)
+        if "#" in self._text[number - 1]:
+            _refuse_entry_in_comment(request, self._text[number - 1])
+        self._known[place, catalog] = seat, request, as_json
 
 
 def _refuse_entry_in_comment(request: Request, line: str) -> None:
@@ -89,12 +100,10 @@ def _run(
     later: list[ParsedLine] = []
     number = 0
     try:
-        for done, (number, words) in enumerate(lines.words):
+        for done, (number, _) in enumerate(lines.words):
             catalog = catalog_of(transaction.history.state.registry)
-            if isinstance(words, BadLine):
-                raise words
-            seat, line = seat_in(words)
-            sender, (request, as_json) = caller.seated(seat), lines.parse(number, line, catalog)
+            seat, request, as_json = lines.read(done, catalog)
+            sender = caller.seated(seat)
             if request.needs is not Need.NOTHING and caller.may_send(type(request)):
                 later.append((number, request, as_json, sender))
                 continue
