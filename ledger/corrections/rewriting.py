@@ -1,6 +1,7 @@
 """Changing one step of the standing history, and deciding every later one again."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec import Raw
@@ -52,13 +53,13 @@ class Rewrite:
         self._decision, self._past = decision, decision.past
         self.start = self._past.place_of(target.number)
         first = self._unrevised_until(self.start)
-        self._old = self._past.history.state_at(first - 1)
+        self.state = self._past.history.state_at(first - 1)
         self._steps: Iterator[Step] = self._past.standing(first)
         for step in self._steps:
             if step.number == target.number:
                 break
-            apply_all(step.events, self._old)
-        self.state = snapshot.copy(self._old)
+            apply_all(step.events, self.state)
+        self._frozen, self._passed = snapshot.freeze(self.state), list[Event]()
         self.target = target
         self.revisions: list[Revision] = []
         self.redecided: dict[int, Raw] = {}
@@ -66,6 +67,13 @@ class Rewrite:
         self.under_newer_rules: set[int] = set()
         """Later steps that change, and that today's rules would have decided otherwise anyway."""
         self._older = OlderSteps(self._past)
+
+    @cached_property
+    def _old(self) -> State:
+        """Most rerolls have no later step, and never need it."""
+        old = snapshot.thaw(self._frozen, self.state.base)
+        apply_all(self._passed, old)
+        return old
 
     def _unrevised_until(self, first: int) -> int:
         """An entry before which no later rewrite cuts in, so that the stored state there holds."""
@@ -119,9 +127,6 @@ class Rewrite:
     def drop(self, step: Step) -> None:
         self.record(_revised(step, "dropped", dice=[], events=[]), step, step.dice)
 
-    def pass_target(self) -> None:
-        apply_all(self.target.events, self._old)
-
     def decide_the_rest(
         self,
         with_target: bool = False,
@@ -143,6 +148,8 @@ class Rewrite:
 
         if with_target:
             take(self.target)
+        else:
+            self._passed = self.target.events
         for done, step in enumerate(self._steps):
             if done.bit_count() == 1 or not done % _STEPS_BETWEEN_COMPARISONS:
                 report("Deciding again", step.number, self._past.last)

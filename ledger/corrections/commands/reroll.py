@@ -64,7 +64,6 @@ class Reroll(Command):
         if first_stands:
             second.change = "outdone"
         else:
-            rewrite.pass_target()
             outcome = rewrite.decide_the_rest()
         decision.rewrite = rewrite
         yield Rerolled(entry=first.number, start=rewrite.start, first_stands=first_stands)

@@ -129,8 +129,6 @@ class Retcon(Command):
             rewrite.record(revision, target)
         share_secrecy(target, decision)
         share_secrecy(rewrite.revisions[0], decision)
-        if change != "inserted":
-            rewrite.pass_target()
         return rewrite, rewrite.decide_the_rest(change == "inserted", supplies, drops)
 
     def _replace(self, rewrite: Rewrite, decision: Decision) -> None:
