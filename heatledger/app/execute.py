@@ -80,7 +80,7 @@ def _write(
         catalog_of(history.state.registry).check(type(command))
         entry, tried = transaction.record(command, stored, origin), None
         is_advised = caller.advised and not context.audience.players
-        watch = advice(campaign.timeline(), entry) if is_advised else None
+        watch = advice(campaign.timeline(), entry) if is_advised else ()
         return _for_its_caller(Receipt(entry, history.latest_staged, history.state, watch), context)
 
     try:

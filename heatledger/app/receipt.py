@@ -9,7 +9,7 @@ import pydantic_core
 from msgspec import json
 
 from ledger.entries.entry import Entry
-from ledger.entries.rows import decode, digest_of
+from ledger.entries.rows import digest_of
 from ledger.entries.seal import seal_of
 from ledger.kit.dice import Die
 from ledger.kit.events import Event
@@ -31,18 +31,11 @@ class Receipt:
     warnings: Sequence[str] = ()
     """What went wrong after the commit, such as the backup at the end of a session."""
 
-    def __init__(self, entry: Entry, row: bytes, state: State, watch: Sequence[str] | None) -> None:
-        # A batch keeps only rows: holding every event costs more than reading a few again.
-        self._kept = None if watch is None else entry
-        self._row, self._state = row, state
+    def __init__(self, entry: Entry, row: bytes, state: State, watch: Sequence[str]) -> None:
+        self._entry, self._row, self._state = entry, row, state
         self.number = entry.number
-        self.watch: Sequence[str] = watch or ()
+        self.watch = watch
         """What to keep in mind now, such as the dice of the next check."""
-
-    @property
-    def _entry(self) -> Entry:
-        self._kept = self._kept or decode([self._row], self.number, self._state.registry)[0]
-        return self._kept
 
     @property
     def id(self) -> str:

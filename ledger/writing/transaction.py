@@ -1,9 +1,10 @@
 """Turning commands into entries, and committing them all or not at all."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from datetime import datetime
+from struct import iter_unpack
 from typing import TypeVar
 
 from msgspec.structs import astuple
@@ -29,12 +30,19 @@ _SYMBOLS = b"bcdfghjkmnpqrstvwxyz23456789aeiu" * 8
 NO_SEAT = Origin()
 
 
+def _ids_and_nonces() -> Iterator[tuple[str, str]]:
+    while True:
+        for first, rest, nonce in iter_unpack("1s7s16s", os.urandom(24 * 64)):
+            yield (first.translate(_LETTERS) + rest.translate(_SYMBOLS)).decode(), nonce.hex()
+
+
 class Transaction:
     """Stages the entries of one transaction."""
 
     def __init__(self, history: History, skip_draws: int = 0) -> None:
         self.history = history
         self._time = datetime.now().astimezone().isoformat(timespec="seconds")
+        self._ids_and_nonces = _ids_and_nonces()
         self._standing_seed = history.state.position.seed
         self._blind = bool(skip_draws)
         self._skip = skip_draws
@@ -53,12 +61,9 @@ class Transaction:
         # Nobody has seen a commitment that is not yet stored, so its dice would prove nothing.
         dice = LedgerDice(provable=None if at_stake and not self._blind else False)
         skip = self._skip if at_stake and not command.secret else 0
-        chance = os.urandom(24)
-        short_id = (chance[:1].translate(_LETTERS) + chance[1:8].translate(_SYMBOLS)).decode()
-        metadata = EntryMetadata(
-            *astuple(origin), id=short_id, time=self._time, nonce=chance[8:].hex(), draws=skip
-        )
-        metadata.request, self.seat = request, origin.seat
+        short_id, nonce = next(self._ids_and_nonces)
+        metadata = EntryMetadata(*astuple(origin), id=short_id, time=self._time, nonce=nonce)
+        metadata.draws, metadata.request, self.seat = skip, request, origin.seat
         try:
             entry = compose(self.history, command, dice, metadata)
         finally:
