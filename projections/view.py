@@ -56,7 +56,8 @@ class View:
         return type(self)(Timeline(self._timeline.history, self.resolve(ref)), self.audience)
 
     def nameless(self) -> Self:
-        """Its log has a placeholder for each name, which `names` can fill in later."""
+        """Its log has a placeholder for each name, which `names` can fill in later. Its `version`
+        does not cover which entries are marked as secret."""
         view = type(self)(self._timeline, self.audience)
         view._visibility.use_placeholders()
         return view

@@ -82,6 +82,13 @@ class Index:
         if first <= last:
             yield first, last
 
+    def before_rewrites(self, last: int) -> int:
+        """The latest entry up to that one that is none."""
+        size = 1
+        while not (found := list(self.between_rewrites(max(last - size + 1, 0), last))):
+            size *= 4
+        return found[-1][1]
+
     def blocks(self, words: Sequence[str], upto: int) -> Iterator[tuple[int, int, bool]]:
         """Latest first: each one's first and last entry, and whether it mentions any of the words.
 

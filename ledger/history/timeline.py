@@ -177,22 +177,18 @@ class Timeline:
     def standing(self, first: int = 1) -> Iterator[Step]:
         """The history that a new campaign would be played from: corrected, nothing void."""
         revised = self.revised(first)
-        for entry in self._steps(first, self.last):
-            yield from revised.in_place_of(entry)
+        for stretch in self.history.index.between_rewrites(first, self.last):
+            for entry in filter(self.is_step, self.entries(*stretch)):
+                yield from revised.in_place_of(entry)
 
     def standing_backwards(self) -> Iterator[Step]:
         last, size = self.last, 2
-        while last:
+        while last := self.history.index.before_rewrites(last):
             first = max(last - size + 1, 1)
-            for entry in reversed(list(self._steps(first, last))):
+            for entry in reversed(list(filter(self.is_step, self.entries(first, last)))):
                 revised = self.revised(entry.number, entry.number)
                 yield from reversed(list(revised.in_place_of(entry)))
             last, size = first - 1, min(size * 4, BLOCK_ENTRIES)
-
-    def _steps(self, first: int, last: int) -> Iterator[Entry]:
-        """As they were written."""
-        for stretch in self.history.index.between_rewrites(first, last):
-            yield from filter(self.is_step, self.entries(*stretch))
 
     def is_step(self, entry: Entry) -> bool:
         """Whether it is neither void, nor a correction, nor bookkeeping."""

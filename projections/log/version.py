@@ -59,6 +59,8 @@ def unchanged_entries(old: LogVersion, visibility: Visibility) -> int:
 def _outlook(visibility: Visibility) -> dict[int, str]:
     """A thing's id is the entry that added it, so no earlier one names it."""
     state, sees, outlook = visibility.state, visibility.sees, {}
+    if visibility.is_nameless and not visibility.players:  # no secret changes the GM's words
+        return {0: repr(state.campaign.start)}
     for id, thing in state.things.items():
         unseen = [field.name for field in state.kind(thing).fields if not sees(id, field.name)]
         hidden = visibility.hides(id), visibility.hides_setting(id), visibility.past_shown(id)

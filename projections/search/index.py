@@ -28,7 +28,6 @@ class Hit(Struct, array_like=True):
     command: str
     label: str | None
     note: str | None
-    secret: bool
     seat: str | None
     chosen: str | None
     void: bool
@@ -49,7 +48,6 @@ class Hit(Struct, array_like=True):
             told.command,
             entry.label or told.label,
             entry.note or told.note,
-            entry.secret,
             entry.seat,
             entry.chosen,
             entry.void,
@@ -69,9 +67,9 @@ class Hit(Struct, array_like=True):
             "clock": view.clock(self.elapsed),
             "overruled": overruled,
         }
-        if self.number:  # The GM's whole command lines would take longer than all the rest.
-            typed = view.entry(self.number, NO_CHANGES)
-            fields["command"] = typed.first_told.command if typed else ""
+        # For the GM. To keep whole command lines would take longer than all the rest.
+        if self.number and (whole := view.entry(self.number, NO_CHANGES)):
+            fields |= {"command": whole.first_told.command, "secret": whole.secret}
         return LogEntry(**fields)
 
 

@@ -35,8 +35,10 @@ def with_tables(view: View, read: Callable[[Path], R]) -> R:
 
 
 def check_tables(view: View) -> str | None:
-    """Say how the cached tables differ from a fresh build, if they do."""
-    if CacheFile.of(view).path.exists() and (table := _differing_table(view)):
+    """Say how the cached tables differ from a fresh build, if any of their rows would be used."""
+    cache = CacheFile.of(view)
+    old = cache.use(cache.version, lambda: None) if cache.path.exists() else None
+    if old and view.unchanged_since(old) and (table := _differing_table(view)):
         whose = "players'" if view.players else "GM's"
         return f"The {whose} cached table {table} differs from the entries."
     return None

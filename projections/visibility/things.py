@@ -25,6 +25,7 @@ class Visibility:
     """The campaign up to some entry, as the GM sees it: everything."""
 
     players = False
+    is_nameless = False
     seat = 0
     """The id of the one seat that is looking, if it is a player's."""
     guarded: Set[int] = frozenset()
@@ -94,6 +95,7 @@ class Visibility:
         return {id: thing.name for id, thing in self.state.things.items()}
 
     def use_placeholders(self) -> None:
+        self.is_nameless = True
         known = (id for id in self._names if id != CAMPAIGN and self.sees(id))
         self._names = self._names | {id: placeholder(id) for id in known}
 

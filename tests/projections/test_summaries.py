@@ -48,7 +48,9 @@ def found(campaign, text, **options):
 
 
 def told(entry):
-    return entry.id, entry.void, entry.clock, entry.lines, entry.quoted, entry.first_told.lines
+    first = entry.first_told
+    standing = entry.id, entry.void, entry.secret, entry.clock, entry.lines, entry.quoted
+    return *standing, first.command or entry.command, first.lines
 
 
 def holds(entry, start):
