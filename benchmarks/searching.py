@@ -23,7 +23,7 @@ CHANGES = {
         "hide Jade{n}",
         f"{COMMON} --players",
     ),
-    "The players' `search` for a rare word after a `hide`": ("hide Hook{n}", f"{RARE} --players"),
+    "The players' `search` for a rare word after a `hide`": ("hide Wanted{n}", f"{RARE} --players"),
 }
 
 

@@ -183,7 +183,7 @@ class Timeline:
 
     def standing_backwards(self) -> Iterator[Step]:
         last, size = self.last, 2
-        while last := self.history.index.before_rewrites(last):
+        while last and (last := self.history.index.before_rewrites(last)):
             first = max(last - size + 1, 1)
             for entry in reversed(list(filter(self.is_step, self.entries(first, last)))):
                 revised = self.revised(entry.number, entry.number)
