@@ -167,20 +167,24 @@ class Rulebook:
 
     def names_stored_by(self, action: str) -> set[str]:
         """Those that its steps copy into any field, or work into one that is declared hidden."""
-        kinds, names = self.definition.kinds.values(), set[str]()
-        hidden = {key for kind in kinds for key, given in kind.fields.items() if given.hidden}
+        names = set[str]()
         with suppress(Mistake):
             for node in (node for step in self.action(action)[1].steps for node in ast.walk(step)):
                 match node:
                     case ast.Assign([ast.Attribute() | ast.Subscript()], ast.Name(name)):
                         names.add(name)
-            if hidden:
-                names |= self.flows(self.action(action)[1]).names_behind(hidden)
+            if self._hidden:
+                names |= self.flows(self.action(action)[1]).names_behind_secrets()
         return names
+
+    @cached_property
+    def _hidden(self) -> list[str]:
+        kinds = self.definition.kinds.values()
+        return [key for kind in kinds for key, given in kind.fields.items() if given.hidden]
 
     def flows(self, rule: Code) -> Flows:
         if rule not in self._flows:
-            self._flows[rule] = Flows(rule, self.functions)
+            self._flows[rule] = Flows(rule, self.functions, self._hidden)
         return self._flows[rule]
 
     @cached_property

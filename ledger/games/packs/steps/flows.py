@@ -3,7 +3,7 @@ be kept from players, and one that was withheld on one branch alone would tell w
 
 import ast
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,8 +16,10 @@ ROLLS = ("roll", "dice", "table")
 ANY = "*"
 """A field or kind whose name is worked out."""
 
-Source = ast.AST | tuple[str, str]
-"""An expression, a name in a function ("" is the rule itself), or a field (".")."""
+Place = ast.AST | tuple[str, str]
+"""An expression, a name in a function ("" is the rule itself), a field ("."), or the outcome."""
+Edges = defaultdict[Place, list[Place]]
+_OUTCOME = "!", "outcome"
 
 
 class Owners(NamedTuple):
@@ -31,10 +33,17 @@ class Owners(NamedTuple):
 class Flows:
     """In one rule and the functions that it calls, whichever way its branches go."""
 
-    def __init__(self, rule: Code, functions: Mapping[str, tuple[Sequence[str], Code]]) -> None:
-        self._functions, self._work = functions, 0
-        self._sources: defaultdict[Source, list[Source]] = defaultdict(list)
-        self._sets: list[tuple[ast.Attribute | ast.Subscript, list[Source]]] = []
+    def __init__(
+        self, rule: Code, functions: Mapping[str, tuple[Sequence[str], Code]], hidden: Sequence[str]
+    ) -> None:
+        """`hidden` has the fields that the pack declares so."""
+        self._functions, self._hidden, self._work = functions, hidden, 0
+        self._made_of: Edges = defaultdict(list)
+        self._goes_into: Edges = defaultdict(list)
+        self._chooses: Edges = defaultdict(list)
+        self._sets: list[tuple[ast.stmt, ast.Attribute | ast.Subscript]] = []
+        self._rolls: list[ast.Call] = []
+        self._returning: set[str] = set()
         self._called: list[str] = []
         self._block(rule.steps, "", [])
         for name in self._called:
@@ -42,36 +51,68 @@ class Flows:
 
     @cached_property
     def of_rolls(self) -> dict[ast.AST, dict[Owners, dict[str, None]]]:
-        """The fields, by the call that rolls. A roll that picks the thing or the field counts."""
+        """The fields, by the call that rolls. What a roll only chooses counts too. Players are told
+        an outcome in any case, so of what its roll chooses only the pack's own secrets count."""
         found: dict[ast.AST, dict[Owners, dict[str, None]]] = {}
-        for target, sources in self._sets:
-            rolls = [each for each in self._behind([*sources, *_parts(target)]) if _rolls(each)]
-            owners = self._owners(target.value)
-            for roll in rolls:
-                found.setdefault(roll, {}).setdefault(owners, {})[_field_of(target)] = None
+        for roll in self._rolls:
+            chosen = self._reach([roll], self._goes_into, self._chooses)
+            counted = self._reach([roll], self._goes_into) if _OUTCOME in chosen else chosen
+            for step, target in self._sets:
+                if step in counted or (step in chosen and self._hidden):
+                    fields = self._fields(target) if step in counted else self._secrets(target)
+                    for field in fields:
+                        owners = self._owners(target.value)
+                        found.setdefault(roll, {}).setdefault(owners, {})[field] = None
         return found
 
-    def names_behind(self, fields: Container[str]) -> set[str]:
-        chosen = (sources for to, sources in self._sets if _field_of(to) in fields)
-        behind = self._behind(source for sources in chosen for source in sources)
-        return {each.id for each in behind if isinstance(each, ast.Name)}
+    def names_behind_secrets(self) -> set[str]:
+        steps = (step for step, target in self._sets if self._secrets(target))
+        return {each.id for each in self._reach(steps, self._made_of) if isinstance(each, ast.Name)}
 
-    def _block(self, steps: Iterable[ast.stmt], scope: str, tests: list[Source]) -> None:
+    def _fields(self, target: ast.Attribute | ast.Subscript) -> list[str]:
+        """A name that is worked out may still be one of a few that the steps spell out."""
+        if isinstance(target, ast.Attribute):
+            return [target.attr]
+        fields = set[str]()
+        for place in self._reach([target.slice], self._made_of):
+            match place:
+                case ast.Constant(field):
+                    fields.add(str(field))
+                case ast.Name() | ast.IfExp() | ast.List() | ast.Tuple():
+                    pass
+                case ast.AST() | ("", _):  # a name of the rule itself may be typed
+                    return [ANY]
+        return sorted(fields)
+
+    def _secrets(self, target: ast.Attribute | ast.Subscript) -> list[str]:
+        fields = self._fields(target)
+        return [each for each in self._hidden if each in fields or ANY in fields]
+
+    def _flow(self, to: Place, values: Iterable[Place], tests: Iterable[Place] = ()) -> None:
+        for value in values:
+            self._made_of[to].append(value)
+            self._goes_into[value].append(to)
+        for test in tests:
+            self._chooses[test].append(to)
+
+    def _block(self, steps: Iterable[ast.stmt], scope: str, tests: list[Place]) -> None:
         """`tests` decide whether the steps are reached."""
         for step in steps:
             for part in _parts(step):
                 self._expression(part, scope, tests)
             match step:
                 case ast.Assign([ast.Name(name)], value) | ast.AugAssign(ast.Name(name), _, value):
-                    self._sources[scope, name] += [value, *tests]
+                    self._flow((scope, name), [value], tests)
                 case ast.Assign([ast.Attribute() | ast.Subscript() as target], value):
-                    self._set(target, [value, *tests])
+                    self._set(step, target, value, tests)
                 case ast.AugAssign(ast.Attribute() | ast.Subscript() as target, _, value):
-                    self._set(target, [value])  # that it moved does not tell where it stands
+                    self._set(step, target, value, [])  # that it moved does not tell where it is
                 case ast.Return(result):
-                    self._sources[scope, "return"] += [*filter(None, [result]), *tests]
+                    self._flow((scope, "return"), filter(None, [result]), tests)
+                    self._flow((scope, "else"), (), tests)
+                    self._returning.add(scope)
                 case ast.For(ast.Name(name), over, body):
-                    self._sources[scope, name].append(over)
+                    self._flow((scope, name), [over])
                     self._block(body, scope, [*tests, over])
                 case ast.If():
                     (choices, otherwise), inner = branches(step), tests
@@ -80,46 +121,64 @@ class Flows:
                             self._expression(choice.test, scope, inner)
                         self._block(choice.body, scope, inner := [*inner, choice.test])
                     self._block(otherwise, scope, inner)
-            if (scope, "return") in self._sources and (scope, "return") not in tests:
-                tests = [*tests, (scope, "return")]
+            if scope in self._returning and (scope, "else") not in tests:
+                tests = [*tests, (scope, "else")]  # no `return` above was reached
 
-    def _set(self, target: ast.Attribute | ast.Subscript, sources: list[Source]) -> None:
-        self._sources[".", _field_of(target)] += sources
-        self._sets.append((target, sources))
+    def _set(
+        self,
+        step: ast.stmt,
+        target: ast.Attribute | ast.Subscript,
+        value: ast.expr,
+        tests: list[Place],
+    ) -> None:
+        self._flow(step, [value], [*tests, *_parts(target)])
+        self._flow((".", _field_of(target)), [step])
+        self._sets.append((step, target))
 
-    def _expression(self, whole: ast.expr, scope: str, tests: list[Source]) -> None:
+    def _expression(self, whole: ast.expr, scope: str, tests: list[Place]) -> None:
         waiting = [whole]
         for node in waiting:
             waiting += (parts := _parts(node))
-            self._sources[node] = sources = list[Source](parts)
             match node:
                 case ast.Name(name):
-                    sources.append((scope, name))
-                case ast.Attribute() | ast.Subscript():
-                    sources += [(".", _field_of(node)), (".", ANY)]
+                    self._flow(node, [(scope, name)])
+                case ast.Attribute(owner) | ast.Subscript(owner):
+                    field = _field_of(node)
+                    self._flow(node, [owner] if field == ANY else [owner, (".", field)], parts)
+                case ast.Compare() | ast.UnaryOp(ast.Not()):
+                    self._flow(node, (), parts)
+                case ast.IfExp(test, body, orelse):
+                    self._flow(node, [body, orelse], [test])
                 case ast.Call(ast.Name(name), given) if name in self._functions:
-                    sources[:] = [(name, "return")]
-                    self._sources[name, "if"] += tests
+                    self._flow(node, [(name, "return")])
+                    self._flow((name, "if"), (), tests)
                     for take, value in zip(self._functions[name][0], given, strict=False):
-                        self._sources[name, take].append(value)
+                        self._flow((name, take), [value])
                     if name not in self._called:
                         self._called.append(name)
+                case ast.Call(ast.Name("outcome")):
+                    self._flow(_OUTCOME, parts, tests)
+                case ast.Call(ast.Name(name)) if name in ROLLS:
+                    self._flow(node, (), parts)
+                    self._rolls.append(node)
+                case _:
+                    self._flow(node, parts)
 
-    def _behind(self, sources: Iterable[Source]) -> Iterator[ast.AST]:
-        seen, waiting = set[Source](), list(sources)
-        for source in waiting:
-            if source not in seen:
-                seen.add(source)
-                waiting += self._sources.get(source, ())
-                if isinstance(source, ast.AST):
-                    yield source
-        self._work += len(waiting)
+    def _reach(self, start: Iterable[Place], *edges: Edges) -> set[Place]:
+        seen, waiting = set[Place](), list(start)
+        for place in waiting:
+            if place not in seen:
+                seen.add(place)
+                for each in edges:
+                    waiting += each.get(place, ())
+        self._work += len(waiting) + len(self._sets)
         if self._work > limits.STEPS_PER_ENTRY:
             raise Mistake("Too much here depends on too much else to follow where a die goes.")
+        return seen
 
     def _owners(self, owner: ast.expr) -> Owners:
         names, links, kinds = set[str](), set[str](), set[str]()
-        for node in self._behind([owner]):
+        for node in self._reach([owner], self._made_of):
             match node:
                 case ast.Name(name):
                     names.add(name)
@@ -133,10 +192,6 @@ class Flows:
 def _parts(node: ast.AST) -> list[ast.expr]:
     parts = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
     return [part for part in parts if isinstance(part, ast.expr)]
-
-
-def _rolls(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in ROLLS
 
 
 def _field_of(node: ast.Attribute | ast.Subscript) -> str:

@@ -85,6 +85,34 @@ def test_a_die_is_shown_if_it_only_goes_elsewhere_or_decides_that_a_hidden_field
     assert [die.sides for die in last(table).dice] == [6]
 
 
+@pytest.mark.parametrize("is_declared", [False, True])
+def test_what_the_roll_for_an_outcome_chooses_hides_it_only_for_the_packs_own_secret(is_declared):
+    steps = 'x = roll("d6")\nif x > 3:\n  outcome("hit")\nif x == 6:\n  who.memo = "Mole"'
+    text = with_steps(steps).replace("text = true", "text = true" + ", hidden = true" * is_declared)
+    with fresh_table() as table:
+        add(table.campaign, text)
+        table.play("session start\nt unit A" + "\nhide A memo" * (not is_declared))
+        assert bool(table.campaign.do("t go A").dice[0].draw) != is_declared
+        assert bool(last(table).dice) != is_declared
+
+
+@pytest.mark.parametrize(
+    ("setup", "line"),
+    [
+        ("blades scoundrel A\nblades clock C\nhide C ticks", "blades act A prowl --clock C"),
+        (
+            "ironsworn hero A\nhide A xp\nironsworn hero B --secret\n"
+            "ironsworn companion C --secret",
+            "ironsworn face-danger A edge",
+        ),
+    ],
+)
+def test_a_shipped_packs_roll_is_shown_beside_secrets_that_it_cannot_go_into(table, setup, line):
+    table.play(f"pack add {line.split()[0]}\nsession start\n{setup}")
+    dice = table.campaign.do(line).dice
+    assert all(die.draw for die in dice) and len(last(table).dice) == len(dice) > 0
+
+
 def test_a_firing_does_not_inherit_what_the_action_read(table):
     trigger = "[[kinds.unit.triggers]]\nwhen = 'self.hp < 5'\nsteps = 'say(roll(\"d8\"))'"
     add(table.campaign, with_steps(PEEK, trigger))
