@@ -121,6 +121,13 @@ def test_a_result_that_does_not_follow_from_its_dice_is_named_without_a_seal(nig
         verdict(night[0])
 
 
+@pytest.mark.parametrize("later", [{"dice": 1}, {"command": "nonsense"}, {"arguments": {"x": 1}}])
+def test_the_first_of_two_faults_is_named(night, later):
+    rechain(night[0], lambda entries: (lower_the_heat(entries), entries[NOTE - 1].update(later)))
+    with pytest.raises(Refused, match=f"Entry {PUSH} does not follow from its dice"):
+        verdict(night[0])
+
+
 def test_a_changed_provable_die_is_named(night):
     def improve(entries):
         die = entries[ROLLED - 1]["dice"][0]

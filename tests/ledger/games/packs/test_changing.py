@@ -154,3 +154,10 @@ def test_bounds_that_read_each_other_all_hold_in_a_new_thing_and_under_a_new_pac
 def test_a_blank_text_that_steps_have_set_is_no_bar_to_an_edit(table):
     add(table.campaign, with_steps('who.memo = " "'))
     table.play("t unit A\nt go A\nedit A --hp 1\nexpect A hp 1")
+
+
+def test_a_long_play_file_and_verify_read_each_line_by_the_pack_then_in_force(table):
+    add(table.campaign, with_steps("who.big += 1"))
+    table.play("t unit A\n" + "t go A\n" * 300)
+    table.play(f"t go A\npack add --text {quote(with_steps('who.big += 1000'))}\nt go A")
+    assert table.campaign.get("A", "big") == 1301
