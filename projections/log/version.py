@@ -8,7 +8,7 @@ from pathlib import Path
 import ledger
 import projections
 from ledger.entries.entry import UNDO_AND_REDO
-from projections.visibility.things import Visibility
+from projections.visibility.things import PlayersVisibility, Visibility
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,12 @@ def _outlook(visibility: Visibility) -> dict[int, str]:
         unseen = [field.name for field in state.kind(thing).fields if not sees(id, field.name)]
         hidden = visibility.hides(id), visibility.hides_setting(id), visibility.past_shown(id)
         outlook[id] = repr((visibility.name(id), sees(id), hidden, unseen))
+    # An undone action leaves a stand-in while its actor is backstage, and none once it is hidden.
+    for thing in (
+        visibility.now.things.values() if isinstance(visibility, PlayersVisibility) else ()
+    ):
+        if thing.backstage and not thing.hidden and thing.id in outlook:
+            outlook[thing.id] += " backstage"
     outlook[0] += repr(state.campaign.start)
     campaign = state.campaign
     for word, entries in (

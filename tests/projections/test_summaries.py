@@ -122,6 +122,14 @@ def test_what_is_hidden_later_leaves_the_players_cache(table):
     assert not any(b"walrus" in file.read_bytes() for file in cache_files("players*"))
 
 
+def test_hiding_a_thing_that_went_backstage_again_takes_away_its_stand_in(table):
+    table.play("grid runner Nyx --logic 25 --instinct 20 --hacking 20 --coding 15")
+    table.play(f"grid device Door --firewall d4\nsession start\n{HACK}undo\n" + "note Filler\n" * 4)
+    assert ["Something hidden rolls."] in found(table.campaign, "something", players=True)
+    table.play("hide Nyx")
+    assert found(table.campaign, "something", players=True) == []
+
+
 @pytest.mark.parametrize(
     "damage", [lambda data: data.replace(b"walrus", b"walnut"), lambda data: bytes(len(data))]
 )
