@@ -376,7 +376,7 @@ def test_a_kill_before_the_note_raises_no_alarm(path):
 
 
 def test_no_damage_to_the_note_raises_an_alarm(path):
-    [(file, note)] = contents(state()).items()
+    [(file, note)] = contents(state() / "seen").items()
     assert b"night" not in note and b"neon" not in note + file.name.encode()
     flipped = (note[:at] + bytes([note[at] ^ 1]) + note[at + 1 :] for at in range(50))
     with Campaign.open(path) as campaign:
