@@ -13,7 +13,7 @@ from ledger.storage.chain import sound_pages, stored_digest
 from ledger.storage.sqlite.errors import Corrupt
 from ledger.storage.store import Store
 
-_CHUNK = 8 * 2**20
+_CHUNK = 2**20
 
 
 def damage_in(store: Store) -> str | None:
