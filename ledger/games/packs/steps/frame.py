@@ -89,7 +89,7 @@ class Frame:
         if len(given) != len(takes):
             raise Mistake(f"{name} takes {len(takes)} values, and this gives {len(given)}.")
         outer, self.place = self.place, f"{self.place}:{self.call}"
-        result = self.perform(code, dict(zip(takes, given, strict=False)))
+        result = self.perform(code, dict(zip(takes, given)))  # noqa: B905 (a keyword is slow)
         self.place = outer
         return result
 

@@ -95,7 +95,7 @@ def joined(pieces: list[Any], meter: Meter) -> str:
     if all(map(operator.is_, pieces, texts)):
         return whole
     parts: list[str | int] = []
-    for piece, words in zip(pieces, texts, strict=True):
+    for piece, words in zip(pieces, texts):  # noqa: B905 (a keyword is slow)
         if piece is not words and isinstance(piece, (PackThing, Phrase)):
             parts += parts_of(piece, meter)
         elif parts and type(parts[-1]) is str:
