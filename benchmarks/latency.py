@@ -4,12 +4,15 @@ import sys
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from io import StringIO
+from itertools import count
 from pathlib import Path
+from time import time_ns
 
-from benchmarks.generate import generate
+from benchmarks.generate import SEATS, generate
 from benchmarks.timing import HEATLEDGER, measured, run, side_by_side
 from heatledger import Campaign
 from heatledger.app.language.memory import Memory
+from heatledger.discord.player import Player
 from heatledger.shell.session import Session
 from tests.heatledger.web.served import Served
 
@@ -43,9 +46,14 @@ def rows(folder: Path, events: int):
     yield both("A write", lambda path: _command(path, WRITE))
     yield both("`undo`", lambda path: _command(path, "undo"))
     yield both("`session start` and `end`", _empty_session, "None: it checks every digest")
-    for title, interface in (("A shell line", shell), ("A console action", console)):
+    for title, interface, rounds in (
+        ("A shell line", shell, IN_PROCESS_ROUNDS),
+        ("A console action", console, IN_PROCESS_ROUNDS),
+        ("A seat's page", seat_page, IN_PROCESS_ROUNDS // 10),
+        ("A bot's answer to a player", bot, IN_PROCESS_ROUNDS // 10),
+    ):
         with interface(long) as in_long, interface(new) as in_new:
-            times = side_by_side(in_long, in_new, rounds=IN_PROCESS_ROUNDS)
+            times = side_by_side(in_long, in_new, rounds=rounds)
         yield f"{title}, ms", "1,000 events", *(1000 * time for time in times), "≤ 1.3"
     times = side_by_side(
         lambda: _command(long, WRITE), lambda: run(sys.executable, "-c", BARE_PYTHON), rounds=ROUNDS
@@ -82,6 +90,39 @@ def console(path):
         served.stop()
 
 
+@contextmanager
+def seat_page(path):
+    """Opening it after a new entry: the log, the cards, and the buttons with their odds."""
+
+    def page():
+        campaign.run(WRITE)
+        player.get("").raise_for_status()
+
+    served = Served(path)
+    try:
+        with Campaign.open(path) as campaign:
+            player = served.seat(campaign, SEATS[0])
+            yield page
+    finally:
+        served.stop()
+
+
+@contextmanager
+def bot(path):
+    """A player's roll, without Discord's own delay."""
+
+    def answer():
+        with campaign.reading():
+            assert "Nyx0" in player.line("roll 2d6 --by Nyx0", next(ids)).text
+            assert player.private_news(campaign.timeline().last - 1) == ""
+
+    with Campaign.open(path) as campaign:
+        with campaign.reading():
+            player = Player(campaign, campaign.history.state.seat(SEATS[0]).id)
+        ids = count(time_ns())
+        yield answer
+
+
 def _questions(path):
     with Campaign.open(path) as campaign:
         entries, sessions = (campaign.get("campaign", field) for field in ("entries", "session"))
@@ -89,6 +130,7 @@ def _questions(path):
         "`status`": "status",
         "`get --at`": f"get Nyx3 heat --at {entries * 9 // 10}",
         "`why`": "why Nyx3 heat",
+        "`recap`": "recap",
         "`log --last 20`": "log --last 20",
         "One session's export": f"export markdown --session {sessions // 2 + 1}",
     }
