@@ -12,7 +12,7 @@ from benchmarks.generate import SEATS, generate
 from benchmarks.timing import HEATLEDGER, measured, run, side_by_side
 from heatledger import Campaign
 from heatledger.app.language.memory import Memory
-from heatledger.discord.player import Player
+from heatledger.discord.sender import Sender
 from heatledger.shell.session import Session
 from tests.heatledger.web.served import Served
 
@@ -118,7 +118,7 @@ def bot(path):
 
     with Campaign.open(path) as campaign:
         with campaign.reading():
-            player = Player(campaign, campaign.history.state.seat(SEATS[0]).id)
+            player = Sender(campaign, campaign.timeline().state().seat(SEATS[0]).id)
         ids = count(time_ns())
         yield answer
 
