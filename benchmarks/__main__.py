@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import latency, packs, pushing, throughput
+from benchmarks import corrections, latency, packs, pushing, searching, throughput
 
 
 @click.command(help=__doc__)
@@ -20,7 +20,10 @@ def main(bulk, long):
     click.echo("| What | Against | Ours | That | Ratio | Goal |\n|---|---|--:|--:|--:|---|")
     with TemporaryDirectory() as folder:
         os.environ["HEATLEDGER_CACHE"] = os.environ["HEATLEDGER_STATE"] = folder
-        for part, events in ((throughput, bulk), (latency, long), (packs, True), (pushing, True)):
+        for part, events in (
+            *((each, bulk) for each in (throughput, searching, corrections)),
+            *((latency, long), (packs, True), (pushing, True)),
+        ):
             for what, against, ours, theirs, goal in (
                 part.rows(Path(folder), events) if events else ()
             ):

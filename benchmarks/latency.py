@@ -46,6 +46,8 @@ def rows(folder: Path, events: int):
     yield both("A write", lambda path: _command(path, WRITE))
     yield both("`undo`", lambda path: _command(path, "undo"))
     yield both("`session start` and `end`", _empty_session, "None: it checks every digest")
+    for path in (long, new):
+        _bring_all_on(path)
     for title, interface, rounds in (
         ("A shell line", shell, IN_PROCESS_ROUNDS),
         ("A console action", console, IN_PROCESS_ROUNDS),
@@ -121,6 +123,12 @@ def bot(path):
             player = Sender(campaign, campaign.timeline().state().seat(SEATS[0]).id)
         ids = count(time_ns())
         yield answer
+
+
+def _bring_all_on(path):
+    """So that the players know as many things in a new campaign as in a long one."""
+    with Campaign.open(path) as campaign:
+        campaign.batch([f"reveal {c.name}" for c in campaign.status().things if c.backstage])
 
 
 def _questions(path):

@@ -1,16 +1,13 @@
 """`search` and `stats` in a long campaign and in a new one, and what they cost `verify`."""
 
-import json
 import os
 import shutil
-import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 from benchmarks.generate import generate
-from benchmarks.timing import HEATLEDGER, run, seconds, side_by_side
+from benchmarks.timing import HEATLEDGER, baseline, run, seconds, side_by_side
 from heatledger import Campaign
 
 ROUNDS = 5
@@ -51,15 +48,10 @@ def _first_search(path):
     for _ in range(3):
         shutil.rmtree(Path(os.environ["HEATLEDGER_CACHE"], "tables"), ignore_errors=True)
         times = [seconds(partial(_command, path, line)) for line in ("verify", RARE, "verify")]
-        rounds.append([*times, _baseline_replay(events)])
+        rounds.append([*times, baseline(events)["replay"]])
     before, search, after, replay = map(median, zip(*rounds, strict=True))
     yield "`verify` after a `search`, ms", "before it", 1000 * after, 1000 * before, "≤ 1.3"
     yield "First `search`, events/s", "baseline replay", events / search, events / replay, "≥ 1.5"
-
-
-def _baseline_replay(events):
-    script = Path(__file__).with_name("baseline.py")
-    return json.loads(subprocess.check_output([sys.executable, script, str(events)]))["replay"]
 
 
 def _after(change, line, paths):

@@ -1,16 +1,14 @@
 """Bulk work, against the stock `eventsourcing` ledger, beancount and d20."""
 
-import json
 import random
-import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import d20
 
 from benchmarks.generate import generate
-from benchmarks.timing import HEATLEDGER, run, seconds, side_by_side
+from benchmarks.timing import HEATLEDGER, baseline, run, seconds, side_by_side
 from heatledger import Campaign, Rebuild
 from tests.support import moves
 
@@ -33,6 +31,7 @@ def rows(folder: Path, events: int):
         yield f"`play --quiet`, {title}, events/s", "baseline append", play, append, "≥ 1.5"
         if len(games) > 1:
             yield _verify(folder, source, len(lines) + 1)
+            yield from _exports(folder, source, events)
     yield _free_rolls(folder, events // 5)
 
 
@@ -46,8 +45,7 @@ def _round(folder, source, lines, play_file, asked):
         batch = seconds(lambda: campaign.batch(commands))
     Campaign.new(folder / "play").close()
     play = seconds(lambda: run(HEATLEDGER, "-c", folder / "play", "play", "--quiet", play_file))
-    script = Path(__file__).with_name("baseline.py")
-    stock = json.loads(subprocess.check_output([sys.executable, script, str(asked)]))
+    stock = baseline(asked)
     return (
         events / rebuild,
         events / batch,
@@ -78,6 +76,19 @@ def _verify(folder, source, entries):
         entries / theirs,
         "≥ 2",
     )
+
+
+def _exports(folder, source, events):
+    """Of the whole campaign, in the players' view unless the row says otherwise."""
+    lines = "jsonl --gm", "csv --gm", "csv", "markdown --gm", "markdown", "html"
+    rounds = []
+    for n in range(ROUNDS):
+        words = [[*line.split(), "-o", folder / f"{line} {n}"] for line in lines]
+        ours = [seconds(partial(run, HEATLEDGER, "-c", source, "export", *each)) for each in words]
+        rounds.append([*ours, baseline(events)["replay"]])
+    *ours, replay = (events / median(times) for times in zip(*rounds, strict=True))
+    for line, speed in zip(lines, ours, strict=True):
+        yield f"`export {line}`, events/s", "baseline replay", speed, replay, "≥ 2"
 
 
 def _free_rolls(folder, many):

@@ -1,6 +1,7 @@
 """Stopwatches."""
 
 import gc
+import json
 import subprocess
 import sys
 import sysconfig
@@ -38,3 +39,9 @@ def measured(*words, cwd=None) -> tuple[float, float]:
     printed = subprocess.check_output([sys.executable, "-c", script, *map(str, words)], cwd=cwd)
     took, kilobytes = map(float, printed.split())
     return took, kilobytes / 1024
+
+
+def baseline(events: int) -> dict[str, float]:
+    """Seconds for the stock ledger to `append` and `replay` that many, in a process of its own."""
+    script = Path(__file__).with_name("baseline.py")
+    return json.loads(subprocess.check_output([sys.executable, script, str(events)]))
