@@ -25,6 +25,7 @@ from ledger.history.timeline import Timeline
 from ledger.kit.commands import Command
 from ledger.kit.registry import Registry
 from ledger.kit.requests import Need
+from ledger.kit.state import State
 from ledger.storage.store import Location, Replaced, Store, default_title
 from ledger.syntax.parse import ParsedRequest
 from ledger.syntax.words import split
@@ -52,6 +53,7 @@ class Campaign(Client):
         self._lock = RLock()
         self._busy = False
         self._transaction: Transaction | None = None
+        self._known: dict[Audience, tuple[State, bytes, Timeline]] = {}
 
     @cached_property
     def history(self) -> History:
@@ -217,6 +219,15 @@ class Campaign(Client):
         if audience.players and not self._transaction and not self.history.store.is_draft:
             self._watch.check()  # A lost entry may have hidden something.
         return View(timeline, audience).until(at)
+
+    def known(self, audience: Audience) -> Timeline:
+        """A player's is kept until the next entry: one request asks for it several times."""
+        if not audience.players:
+            return self.timeline()
+        view, now = self.view(players=audience), (self.history.state, self.history.digest)
+        if (kept := self._known.get(audience)) is None or kept[:2] != now:
+            kept = self._known[audience] = *now, view.known()
+        return kept[2]
 
     def writing(self, work: Callable[[Transaction], R], several: bool = False) -> R:
         """Run `work` in a transaction: the one that is open, or else a new one."""

@@ -109,4 +109,4 @@ class Context(NamedTuple):
 
     def known(self) -> Timeline:
         """For forms, completion and dry runs. A player's has a partial state, and no entries."""
-        return self.view().known() if self.audience.players else self.campaign.timeline()
+        return self.campaign.known(self.audience)

@@ -4,7 +4,7 @@ A player's refusals, odds, forms and completions come from this copy. The secret
 no rule can give one away: a rule that reads what was taken out gets no answer.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
 from functools import cached_property
 
@@ -17,7 +17,7 @@ from ledger.history.timeline import Timeline
 from ledger.kit.registry import Registry
 from ledger.kit.rights import DICE_RULE
 from ledger.kit.state import PartialState, State
-from ledger.kit.things import CAMPAIGN, Extension, Seat, Thing
+from ledger.kit.things import Seat, Thing
 from projections.visibility.things import PlayersVisibility
 
 
@@ -55,22 +55,22 @@ class Known(Timeline):
         sees, whole = self._visibility.sees, self._visibility.state
         seen = (t for t in whole.things.values() if not t.void and sees(t.id))
         state = copy(State(whole.registry, seen))
-        for thing in state.things.values():
-            if thing.id != CAMPAIGN and not isinstance(thing, Extension):
-                self._forget(thing, whole)
+        unseen = {id: self._visibility.unseen_fields(id, whole) for id in state.things}
+        for thing in state.all(Thing)[1:]:
+            self._forget(thing, unseen[thing.id], whole)
         campaign = state.campaign
         campaign.hidden_entries, campaign.disputes, campaign.open_disputes = [], 0, []
         campaign.seats = [replace(s, plays=tuple(filter(sees, s.plays))) for s in campaign.seats]
-        unseen = self._visibility.unseen_fields
-        return PartialState(state, {(id, f) for id in state.things for f in unseen(id, whole)})
+        return PartialState(state, {(id, f) for id, fields in unseen.items() for f in fields})
 
-    def _forget(self, thing: Thing, whole: State) -> None:
+    def _forget(self, thing: Thing, unseen: Set[str], whole: State) -> None:
         visibility = self._visibility
         thing.hidden = thing.backstage = False
         thing.hidden_fields, thing.shown_to = [*visibility.now.things[thing.id].hidden_fields], []
         thing.forget_others(visibility.knows, whole)
-        thing.forget_fields()
-        for field in visibility.unseen_fields(thing.id, whole):
+        if thing.hidden_fields:
+            thing.forget_fields()
+        for field in unseen:
             if (name := field.replace("-", "_")) in _own_attributes(thing):
                 with suppress(AttributeError):
                     delattr(thing, name)
