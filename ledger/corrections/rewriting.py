@@ -17,7 +17,7 @@ from ledger.entries.entry import ChangeOfStep, Revision, Step
 from ledger.errors import BadUsage, Refused
 from ledger.history import snapshot
 from ledger.history.timeline import CORRECTIONS, Timeline
-from ledger.kit.commands import Command
+from ledger.kit.commands import Command, face_options
 from ledger.kit.common_events import Added
 from ledger.kit.decision import Decision
 from ledger.kit.dice import Die, Source
@@ -166,7 +166,7 @@ class Rewrite:
         try:
             if not (step in self._older and self._keep_recorded(step, supplied)):
                 revision, unused = self._again(step, self.state, supplied)
-                is_as_typed = revision.arguments == step.arguments
+                is_as_typed = self._asked(revision) == self._asked(step)
                 is_as_typed &= step.secret or not revision.secret
                 if not (is_as_typed and self._agree(revision, step)):
                     self.record(revision, step, unused)
@@ -234,6 +234,12 @@ class Rewrite:
             return None
         finally:
             trial.take_back()
+
+    def _asked(self, step: Step) -> dict[str, Any]:
+        """Without its faces, which have several spellings. The dice say whether they differ."""
+        model = model_of(step.command, self.state.registry)
+        faces = [field for field, _, _ in face_options(model)] if model else []
+        return {field: value for field, value in step.arguments.items() if field not in faces}
 
     def _agree(self, one: Step, other: Step) -> bool:
         is_same_try = one.dice == other.dice and one.session == other.session

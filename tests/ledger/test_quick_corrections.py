@@ -129,3 +129,9 @@ def test_a_correction_does_not_read_all_those_before_it(table, monkeypatch, corr
     monkeypatch.setattr(rows, "decode_as", counting)
     campaign.batch([correction.format(n % 2 + 3) for n in range(60)])
     assert len(decoded) < 60 * 30
+
+
+def test_a_roll_whose_faces_have_another_spelling_does_not_turn_out_differently(table, campaign):
+    table.play("roll d% --faces 10,2")
+    said = str(campaign.do('retcon pay --with "track up Cash 1" --reason slip --apply'))
+    assert "differently" not in said
