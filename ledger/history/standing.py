@@ -17,7 +17,7 @@ from ledger.kit.state import State
 
 def standing_state(timeline: Timeline, number: int) -> State:
     """A state of the caller's own, just after that entry."""
-    history, uncorrected = timeline.history, _uncorrected(timeline, number)
+    history, uncorrected = timeline.history, last_uncorrected(timeline, number)
     if number - uncorrected <= BLOCK_ENTRIES:
         return move_on(timeline, history.state_at(uncorrected), number)
     state = next(_checkpoints(timeline, uncorrected, number), None) or history.state_at(uncorrected)
@@ -58,7 +58,7 @@ def wrong_checkpoint(timeline: Timeline) -> int | None:
     state = None
     for stored in reversed(list(_checkpoints(timeline, 0, timeline.last))):
         number = stored.position.entries
-        state = state or timeline.history.state_at(_uncorrected(timeline, number))
+        state = state or timeline.history.state_at(last_uncorrected(timeline, number))
         ours, theirs = (
             [thing for thing in each.things.values() if not thing.void]
             for each in (move_on(timeline, state, number), stored)
@@ -68,7 +68,7 @@ def wrong_checkpoint(timeline: Timeline) -> int | None:
     return None
 
 
-def _uncorrected(timeline: Timeline, number: int) -> int:
+def last_uncorrected(timeline: Timeline, number: int) -> int:
     """The latest entry up to this one after which the stored state is the one that stands."""
     while number and number < timeline.last:
         if timeline.voided_by(number):

@@ -196,7 +196,9 @@ class _Reading:
             return None
         if detail.words and visible.events and step.command in ABOUT_ANOTHER:
             fields |= self._subject(entry, visible)
-        elapsed = replay.state.campaign.elapsed if replay and not is_void else entry.elapsed
+        # An undo keeps the time that it led to, whatever is undone later.
+        is_moved = stands or (not is_void and self._timeline.rewrites(step.number + 1, step.number))
+        elapsed = replay.state.campaign.elapsed if replay and is_moved else entry.elapsed
         players = visibility.players
         if entry.bookkeeping and fields["events"]:  # it is no narration
             fields["events"][0] = replace(fields["events"][0], type="refusal.noted")
@@ -246,7 +248,7 @@ class _Reading:
             proof = [event for event in versions[0].step.events if event.is_proof]
             visible = visible._replace(events=[*visible.events, *proof])
         if isinstance(self._replay, Trace):
-            visible = self._replay.narrowed(visible)
+            visible = self._replay.narrowed(step, visible)
         fields = telling(step, visible, self._visibility, self._detail)
         if (step.label or step.note) and visible.open:
             fields["label"], fields["note"] = self._steps.label_and_note(versions)

@@ -13,9 +13,10 @@ from ledger.kit.readings import field_of, read
 from ledger.kit.state import State
 from ledger.kit.things import CAMPAIGN, Thing
 from ledger.kit.wording import said
-from projections.visibility.replay import REACH_ALL, Replay
+from projections.visibility.replay import REACH_ALL, Replay, reaches_all
 from projections.visibility.steps import VisibleEvents
 from projections.visibility.things import Visibility
+from projections.visibility.traced import with_dice
 
 
 class Address(NamedTuple):
@@ -69,11 +70,13 @@ class Trace(Replay):
 
     def __init__(self, state: State, visibility: Visibility, address: Address) -> None:
         super().__init__(state, visibility)
-        self.address = address
+        self.address, self._may_tick = address, address.field.ticks or address.field.reads
 
     def passes_over(self, step: Step) -> bool:
         """Apply a step if it cannot change the value."""
-        if CAMPAIGN in step.about or not self.address.things(self.state).isdisjoint(step.about):
+        if not self.address.things(self.state).isdisjoint(step.about):
+            return False
+        if CAMPAIGN in step.about and (self._may_tick or any(map(reaches_all, step.events))):
             return False
         super().apply(step.events)
         return True
@@ -105,13 +108,16 @@ class Trace(Replay):
             "resets": any(map(self._resets, causes)),
         }
 
-    def narrowed(self, visible: VisibleEvents) -> VisibleEvents:
+    def narrowed(self, step: Step, visible: VisibleEvents) -> VisibleEvents:
         """One `wait` brings much that has nothing to do with this value."""
         things = self.address.things(self.state)
         others = (e for e in visible.events if isinstance(e, Event) and e.falls_due)
         beside = {id(event) for event in others if event.thing not in things}
         events = [event for event in visible.events if id(event) not in beside]
-        return visible._replace(events=events if beside else visible.events, bare=())
+        dice = [die for e, thrown in with_dice(step) if id(e) in beside for die in thrown]
+        return visible._replace(
+            events=events if beside else visible.events, bare=(), unseen=[*visible.unseen, *dice]
+        )
 
     def _is_unseen(self) -> bool:
         (thing, field, other), visibility = self.address, self.visibility

@@ -9,7 +9,7 @@ from ledger.corrections.events import Corrected
 from ledger.entries.entry import ReplayEntry, Step, advance
 from ledger.history.blocks import BLOCK_ENTRIES
 from ledger.history.revisions import Version
-from ledger.history.standing import _uncorrected, move_on, standing_state
+from ledger.history.standing import last_uncorrected, move_on, standing_state
 from ledger.history.timeline import Timeline
 from ledger.kit.common_events import ClockMoved, Extended
 from ledger.kit.events import Event
@@ -63,7 +63,7 @@ class Cursor:
 
     def look(self, after: int) -> State:
         """Only for reading, and only until the next call."""
-        if self._written and _uncorrected(self._timeline, after) == after:
+        if self._written and last_uncorrected(self._timeline, after) == after:
             return self._written.look(after)
         return self.keep(self.take(after))
 
@@ -149,7 +149,7 @@ class Replay:
         """The things that may change."""
         state, reached, has_ticked = self.state, dict[int, _Moved](), False
         for event in events:
-            if isinstance(event, REACH_ALL if event.thing == CAMPAIGN else Extended):
+            if reaches_all(event):
                 return dict.fromkeys(state.things, _ANY)
             reached[event.thing] = (*reached.get(event.thing, ()), *event.gives_away())
             has_ticked = has_ticked or type(event) is ClockMoved
@@ -169,6 +169,10 @@ class Replay:
             for thing in state.all(kind):
                 reached[thing.id] = (*reached.get(thing.id, ()), _TICK)
         return reached
+
+
+def reaches_all(event: Event) -> bool:
+    return isinstance(event, REACH_ALL if event.thing == CAMPAIGN else Extended)
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,6 @@
 """What players get of rules that note what they read, as a pack's do."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from msgspec.structs import replace
@@ -8,6 +8,13 @@ from msgspec.structs import replace
 from ledger.entries.entry import Step
 from ledger.kit.dice import Die
 from ledger.kit.events import Event, Traced, things_in
+
+
+def with_dice(step: Step) -> Iterator[tuple[Event, list[Die]]]:
+    """Each event, with the placed dice that it tells of."""
+    dice = (die for die in step.dice if die.is_placed)
+    for event in step.events:
+        yield event, list(islice(dice, event.dice_thrown())) if isinstance(event, Traced) else []
 
 
 def before_secrets(
@@ -18,8 +25,8 @@ def before_secrets(
     Nothing shows that anything is left out, since that alone would tell which way a rule went.
     """
     kept, dropped, withheld = list[Event](), list[Event](), list[Die]()
-    dice, is_secret = (die for die in step.dice if die.is_placed), False
-    for event in step.events:
+    is_secret = False
+    for event, thrown in with_dice(step):
         if not isinstance(event, Traced):
             kept.append(event)
         elif event.outcome_name():
@@ -28,7 +35,6 @@ def before_secrets(
             is_secret &= not event.opens
             is_secret |= not all(knows(*read) for read in event.reads)
             (dropped if is_secret else kept).append(event)
-            thrown = list(islice(dice, event.dice_thrown()))
             withheld += thrown if is_secret else ()
     if not dropped:
         return step, []

@@ -6,6 +6,8 @@ import pytest
 
 from heatledger import Campaign, Export, Refused, Verify, Why
 from ledger.history import blocks, snapshot, standing
+from projections.values import EVERYTHING, WORDS
+from tests.support.moves.packs import HEIST
 from tests.support.views import charted
 
 NIGHT = """
@@ -197,3 +199,22 @@ def test_a_dispute_shows_the_state_after_what_was_inserted(inserts, entry, befor
     inserts.do(f"dispute open {entry} really")
     page = inserts.run("dispute show 1").answer
     assert page.before[0].fields["value"] == before and move in page.entry.lines[0]
+
+
+def test_an_undo_has_one_clock_in_every_log(table, campaign):
+    table.play("wait 10m\nnote late\nundo\nundo")
+    with campaign.reading():
+        logs = [list(campaign.view().log(detail=each)) for each in (WORDS, EVERYTHING)]
+    assert [[entry.elapsed for entry in log[-2:]] for log in logs] == [[600, 0]] * 2
+
+
+def test_why_leaves_out_the_dice_of_what_else_fell_due(table, campaign):
+    table.play(f"""
+        pack add {HEIST}
+        heist ring Owls
+        adjust Owls mole yes --reason gossip
+        track add Wanted --start 3 --decay 1 --every 2d
+    """)
+    assert campaign.do("wait 2d").dice
+    assert campaign.ask(Why(name="Wanted", field="value")).changes[-1].dice == []
+    assert campaign.ask(Why(name="Owls", field="noise")).changes[-1].dice
