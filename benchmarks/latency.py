@@ -138,6 +138,7 @@ def _questions(path):
         "`status`": "status",
         "`get --at`": f"get Nyx3 heat --at {entries * 9 // 10}",
         "`why`": "why Nyx3 heat",
+        "`why` of a value that is never reset": "why Kira3 dex",
         "`recap`": "recap",
         "`log --last 20`": "log --last 20",
         "One session's export": f"export markdown --session {sessions // 2 + 1}",

@@ -27,6 +27,8 @@ class Caller:
     grants: Need = Need.NOTHING
     advised: bool = True
     """Its receipts say what to keep in mind, which takes time."""
+    brief: bool = False
+    """A person reads its answers, so one that could go back for years stops early, and says so."""
     streams: bool = False
     """It takes a list as an iterator, and reads that while it holds the campaign still."""
     out: TextIO | None = None

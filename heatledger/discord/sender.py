@@ -36,7 +36,7 @@ class Sender:
     """For a player's seat or a GM's. Use it only inside `Campaign.reading`."""
 
     def __init__(self, campaign: Campaign, seat: int) -> None:
-        self._campaign, self.caller = campaign, Caller("discord", Need.STORE, seat=seat)
+        self._campaign, self.caller = campaign, Caller("discord", Need.STORE, brief=True, seat=seat)
         self._memory = Memory.recalled(self.context.known())
 
     @property

@@ -26,7 +26,7 @@ def execute_and_show(
     campaign: Campaign, request: Request, caller: Caller, as_json: bool
 ) -> Receipt | Reply:
     """A check that fails still gives a program its JSON."""
-    caller = replace(caller, streams=True, out=None if as_json else sys.stdout)
+    caller = replace(caller, brief=not as_json, streams=True, out=None if as_json else sys.stdout)
     with campaign.reading(), ExitStack() as bar:
         streams = isinstance(request, Query) and request.streams
         bar.enter_context(bar_beside_output() if streams else progress_bar())

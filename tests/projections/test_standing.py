@@ -1,5 +1,6 @@
 """Every view tells the history that stands."""
 
+import json
 import re
 
 import pytest
@@ -218,3 +219,12 @@ def test_why_leaves_out_the_dice_of_what_else_fell_due(table, campaign):
     assert campaign.do("wait 2d").dice
     assert campaign.ask(Why(name="Wanted", field="value")).changes[-1].dice == []
     assert campaign.ask(Why(name="Owls", field="noise")).changes[-1].dice
+
+
+def test_why_prints_the_latest_changes_and_gives_a_program_all(table, campaign, heatledger):
+    table.play("track add Cash\n" + "track up Cash\n" * 25)
+    assert len(json.loads(heatledger("why", "Cash", "value", "--json").stdout)["changes"]) == 26
+    printed = heatledger("why", "Cash", "value").stdout
+    assert "The latest 20 changes" in printed
+    assert ("\n5 → 6" in printed, "\n4 → 5" in printed) == (True, False)
+    assert "\n0 → 1" in heatledger("why", "Cash", "value", "--all").stdout

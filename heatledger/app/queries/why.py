@@ -9,6 +9,8 @@ from ledger.kit.queries import Piece
 from ledger.kit.rights import Rights
 from projections.reports.why import Explanation, why
 
+_LATEST = 20
+
 
 class Why(FieldQuery[Explanation]):
     """Show each change that led to a value. Each comes with its dice, arithmetic and rule."""
@@ -17,11 +19,12 @@ class Why(FieldQuery[Explanation]):
     rights = Rights(gives="name field other all at players")
     example = "why Nyx heat"
 
-    all: Annotated[bool, Opt("Go back past the value's last reset.")] = False
+    all: Annotated[bool, Opt("Every change, also those before the value's last reset.")] = False
 
     def answer(self, context: Context) -> Explanation:
         view = context.view(self.at, self.players)
-        return why(view, self.name, self.field, self.other, self.all)
+        latest = _LATEST if context.caller.brief and not self.all else None
+        return why(view, self.name, self.field, self.other, self.all, latest)
 
     def styled(self, answer: Explanation) -> Iterator[Piece]:
         return _screen(answer)
@@ -30,6 +33,8 @@ class Why(FieldQuery[Explanation]):
 def _screen(answer: Explanation) -> Iterator[Piece]:
     other = f" on {answer.other}" if answer.other else ""
     yield f"{answer.name}'s {answer.field}{other}: {answer.value}", "bold"
+    if answer.more:
+        yield f"\nThe latest {len(answer.changes)} changes. `--all` shows every one.", "dim"
     said: set[str] = set()
     for cause in answer.changes:
         before = "" if cause.before in (None, cause.after) else f"{cause.before} → "

@@ -12,7 +12,7 @@ from heatledger.web.serving.links import GM, PLAYERS, START, Links
 from ledger.kit.requests import Need
 
 LOOPBACK = "127.0.0.1"
-CONSOLE = Caller("console", Need.STORE)
+CONSOLE = Caller("console", Need.STORE, brief=True)
 """The browser never names a file or an address for the server to use."""
 
 _WAY_IN = "Use a link that `heatledger serve` printed."

@@ -82,7 +82,7 @@ class Seats:
         if seat.gm:
             console = Console(campaign, self._access, pusher, replace(CONSOLE, seat=seat.id), door)
             return Router([Mount("/{token}", routes=console.routes())])
-        caller, allowance = Caller("page", seat=seat.id), self._allowances[seat.id]
+        caller, allowance = Caller("page", brief=True, seat=seat.id), self._allowances[seat.id]
         routes = PlayerPage(campaign, pusher, caller, door, allowance).routes()
         return Router([Mount("/{token}", routes=routes, max_body_size=LARGEST_REQUEST)])
 
