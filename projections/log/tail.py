@@ -7,7 +7,8 @@ from msgspec import json
 
 from ledger.history.timeline import Timeline
 from ledger.kit.state import State
-from projections.log.projection import ABOUT_ANOTHER, Projection
+from projections.log.passes import ABOUT_ANOTHER
+from projections.log.projection import Projection
 from projections.values import Detail, LogEntry, Span
 
 _HOW_KNOWN = attrgetter(
