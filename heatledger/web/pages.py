@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from heatledger.app.screens import tell_overruling
-from heatledger.web.wording import in_page_terms, label_of
+from heatledger.web.wording import in_page_terms, label_of, line_in_page_terms
 from ledger.kit.odds import Odds
 from ledger.kit.requests import Request, summary
 from ledger.kit.wording import show_entries
@@ -61,6 +61,7 @@ _templates.filters |= {
     "json": json.dumps,
     "summary": lambda model: in_page_terms(summary(model)),
     "worded": in_page_terms,
+    "worded_line": line_in_page_terms,
     "quote": quote,
     "verb": _verb,
     "rows": _rows,

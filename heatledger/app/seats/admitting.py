@@ -54,9 +54,12 @@ def admit(command: Command, context: Context) -> Admitted:
     command = command.sent_by(known.seat.name)
     if isinstance(command, Answer):
         return _answer(command, context, known)
+    calls.refuse_while_held(command.words, context)
     given = given_params(command)
     if isinstance(command, Decline):
-        command = command.model_copy(update={"ref": str(calls.meant(command.ref, context).number)})
+        if (call := calls.meant(command.ref, context)).event.to_gm:
+            calls.refuse_while_held(call.event.words, context)
+        command = command.model_copy(update={"ref": str(call.number)})
     elif refs := [param.field for param in given if param.spelling.metavar == "REF"]:
         ids = {field: view.id_of(view.resolve(getattr(command, field))) for field in refs}
         command = command.model_copy(update=ids)

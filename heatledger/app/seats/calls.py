@@ -31,7 +31,7 @@ class WaitingCall:
     """What `answer` and `decline` take."""
     seat: str
     to_gm: bool
-    """The seat asks for a reroll, and the GM answers."""
+    """The GM answers: the seat asks for a reroll, or its action is held."""
     words: str
     line: str
     """As much of its command as the caller may see."""
@@ -48,9 +48,9 @@ def waiting(context: Context) -> list[WaitingCall]:
         with suppress(Refused, BadUsage):  # its game may be gone
             model, values = call.read(state)
             line, left = event.line, list[Param]()
+            if model is not Reroll:
+                line = _spelt(model, _seen(model, values, known) if known else values, values)
             if not event.to_gm:
-                seen = _seen(model, values, known) if known else values
-                line = _spelt(model, seen, values)
                 left = left_open(model, values, bool(known and known.has_table_dice))
             name, open = state.seat(event.seat).name, [param.name for param in left]
             id = context.campaign.timeline().entry(call.number).id
@@ -65,6 +65,14 @@ def _open(context: Context) -> list[OpenCall]:
     view, seat = context.view(), context.audience.seat
     own = (call for call in calls if call.event.seat == seat)
     return [call for call in own if (read := view.entry(call.number, WORDS)) and read.command]
+
+
+def refuse_while_held(words: str, context: Context) -> None:
+    """A pack's rule may fail on some rolls only, so a player who tried again could pick the dice.
+    Such an action is therefore held, as a call to the GM."""
+    for _, event in open_calls(context.campaign.timeline()) if words != Reroll.words else ():
+        if event.to_gm and (event.seat, event.words) == (context.audience.seat, words):
+            raise not_allowed(f"Your last `{words}` failed, and waits for the GM.", "Ask the GM.")
 
 
 def meant(ref: str | int | None, context: Context) -> OpenCall:
@@ -89,6 +97,8 @@ def answered(
 ) -> tuple[Command, list[Param], Command | None]:
     """The whole command, what the answer adds to it, and the command as a player sees it."""
     known = cast(Known, context.known()) if context.audience.players else None
+    if known:
+        refuse_while_held(call.event.words, context)
     if known and call.event.to_gm:
         raise not_allowed("Only the GM grants a reroll.", "`decline` takes the request back.")
     model, values = call.read(context.campaign.timeline().state())

@@ -1,6 +1,7 @@
 """What a player is told of their own command."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_jsonable_python
@@ -10,11 +11,9 @@ from heatledger.app.seats.admitting import Admitted
 from ledger import limits
 from ledger.commits import unwatched
 from ledger.core.commands import Note
-from ledger.errors import (
-    BadUsage,
-    HeatledgerError,
-    Withheld,
-)
+from ledger.errors import RULE_FAILED, BadUsage, HeatledgerError, Refused, Withheld
+from ledger.kit.things import GM
+from ledger.seats.commands import Call
 from ledger.syntax.render import render
 from ledger.writing.composing import Origin
 from ledger.writing.transaction import Transaction
@@ -87,8 +86,10 @@ class SeatReceipt(Receipt):
 def without_its_cause(
     error: HeatledgerError, tried: Admitted, campaign: "Campaign"
 ) -> HeatledgerError:
-    """For a refusal that the player's own view does not explain. A secret note tells the GM."""
-    if tried.excuse:
+    """For a refusal that the player's own view does not explain. A secret note tells the GM.
+
+    If a pack's rule failed, the action is also held for the GM, as a call."""
+    if tried.excuse and error.code != RULE_FAILED:
         return tried.excuse
     if isinstance(error, BadUsage) and error.fields and {*error.fields} <= {*tried.open}:
         option = error.fields[0].rstrip("_").replace("_", "-")
@@ -96,13 +97,20 @@ def without_its_cause(
         return BadUsage(message, fields=error.fields)
     text = f"{tried.origin.seat} was refused, and not told why: {render(tried.command)[:_QUOTED]}"
     note = Note(text=f"{text}\n{error.cause}"[: limits.TEXT_LENGTH], secret=True)
+    origin = Origin(tried.origin.seat, bookkeeping=True)
 
     def tell(transaction: Transaction) -> None:
         timeline = campaign.timeline()
         if timeline.entry(timeline.last).arguments != note.arguments():  # not for each retry
-            transaction.record(note, origin=Origin(tried.origin.seat, bookkeeping=True))
+            transaction.record(note, origin=origin)
+
+    def hold(transaction: Transaction) -> None:
+        transaction.record(Call(seat=GM, line=render(tried.command), by=origin.seat), origin=origin)
 
     if not campaign.is_writing:  # else it is the GM's own play file, which fails as a whole
         with unwatched():
             campaign.writing(tell)
+            if error.code == RULE_FAILED:
+                with suppress(Refused, BadUsage):  # the call's own refusal could name a secret
+                    campaign.writing(hold)
     return Withheld("That cannot be done now.\nThe GM has been told why.")

@@ -50,10 +50,8 @@ class Call(Command):
             raise BadUsage("`call gm` and --by go together.\nName the seat.", fields=["by"])
         seat = state.seat(self.by or self.seat)
         model, values = read_line(self.line, state.registry)
-        if to_gm and model.words != "reroll":
-            raise Refused(
-                "A player can call only for a reroll.\n`note --to gm` asks anything else."
-            )
+        if to_gm and model.words != "reroll" and not rights_of(model):
+            raise Refused(f"No player may ask for {model.words}.\n`note --to gm` asks anything.")
         if not (to_gm or model.is_action):
             raise Refused(f"{model.words} is no action.\nName one that rolls.")
         _refuse_bad_values(model, values)

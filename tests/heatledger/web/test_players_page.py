@@ -42,7 +42,7 @@ def test_an_evening_on_a_phone(served, visit, console, nyx, table, campaign):
     gm.fill(mod=-10)
     gm.recorded(lambda: gm.press("Call for this roll"))
     calls = phone.locator("#calls")
-    expect(calls).to_contain_text("--mod -10")
+    expect(calls).to_contain_text("“Mod” -10")
     check(phone)
     tap(calls, "Roll")
     expect(calls).to_be_empty()

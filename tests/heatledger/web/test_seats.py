@@ -136,9 +136,9 @@ def test_a_call_from_a_form_keeps_its_defender_hidden(ana, served, table, campai
     table.play("grid runner Ghost --logic 9 --instinct 9 --hacking 9 --coding 9 --secret")
     entered = INTRUDE | {"aggression": [], "mod": ["-10"], "defender": ["Ghost"], "note": ["Go!"]}
     served.send(words="grid intrude", entered=entered, call="").raise_for_status()
-    assert "--defender Ghost" in served.gm.get("board").text
+    assert "“Defender” Ghost" in served.gm.get("board").text
     page = ana.get("").text
-    assert "grid intrude Nyx Turret --mod -10" in page
+    assert "“grid intrude Nyx Turret” with “Mod” -10" in page
     assert "Go!" in page
     assert "Ghost" not in page
     answer = json.loads(unescape(re.search(r'data-form="answer" data-entered="(.*?)"', page)[1]))

@@ -77,3 +77,35 @@ def test_spent_draws_name_the_seat_and_no_entry_number(spies, refusal):
         "Ana",
         "A command was refused after the ledger had rolled for it.",
     )
+
+
+def test_a_player_cannot_roll_again_until_a_faulty_rule_lets_the_dice_stand(spies, refusal):
+    ana, draws = spies.seat("Ana"), lambda: spies.history.state.position.draws
+    refusal(ana, "spy gamble Al")
+    (held,), spent = ana.run("calls").answer, draws()
+    assert (held.to_gm, held.line) == (True, "spy gamble Al")
+    spies.batch(["undo", 'call Ana "spy gamble Al"'])
+    for line in ("spy gamble Al", "answer", f"decline {held.id}", f"answer {held.id}"):
+        assert refusal(ana, line).code == "not-allowed"
+    assert draws() == spent and ana.do("roll d6").dice
+    spies.do("edit Al --boss Al")
+    assert spies.do(f"answer {held.id}").dice and ana.do("spy gamble Al").dice
+
+
+def test_a_called_action_that_is_held_keeps_its_secrets(spies, refusal):
+    spies.batch(["spy agent Mole --secret", 'call Ana "spy gamble Mole"'])
+    ana = spies.seat("Ana")
+    refusal(ana, "answer")
+    assert "waits for the GM" in str(refusal(ana, "answer"))
+    told = [ana.run(line) for line in ("calls", "log", "replay")]
+    assert "Mole" not in "".join(f"{each} {each.data()}" for each in told)
+    assert "Mole" not in str(ana.run("export markdown --detail full"))
+
+
+@pytest.mark.parametrize("line", ["retcon 4 --drop --also-drop 5 --reason x --apply", "retire Al"])
+def test_a_held_action_stands_in_the_way_of_no_correction(spies, refusal, line):
+    refusal(spies, REFUSED[1])
+    spies.do(line)
+    spies.do("undo")
+    spies.do(f"decline {spies.run('calls').answer[0].id}")
+    assert not spies.run("calls").answer
