@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import click
 
 from heatledger.terminal.failures import exiting_on_failure
+from ledger.bulk import without_gc
 
 _HELP = """A campaign ledger for tabletop role-playing games.
 
@@ -92,15 +93,13 @@ def _dispatch(words: Sequence[str], location: str | None, seat: str | None) -> N
         if Need.TERMINAL in request.needs:
             from heatledger.cli.programs import run
 
-            gc.enable()
             run(request, location, as_json, seat)
         else:
             execute_and_show(campaign, request, COMMAND_LINE.seated(seat), as_json)
 
 
 def main() -> None:
-    # A short process gains nothing from collecting cycles or from pydantic's search for plug-ins.
-    gc.disable()
+    # A short process gains nothing from pydantic's search for plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     sys.stdout = sys.stdout or io.StringIO()  # it may have been closed before we began
     for stream in (sys.stdout, sys.stderr):
@@ -113,7 +112,7 @@ def main() -> None:
         colorama.just_fix_windows_console()
     color = False if os.environ.get("NO_COLOR") else None
     try:
-        with exiting_on_failure():
+        with without_gc(), exiting_on_failure():
             # Expanded, a note such as "the $OS hack" would be recorded changed.
             cli(prog_name="heatledger", color=color, windows_expand_args=False)
     finally:

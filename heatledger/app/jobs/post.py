@@ -1,4 +1,3 @@
-import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -65,7 +64,6 @@ class Post(Query[Posted]):
     def _follow(self, campaign: Campaign, out: TextIO) -> None:
         from heatledger.app.posting.webhook import Unreachable
 
-        gc.enable()  # this process may run for days
         with self._poster(campaign) as poster, suppress(KeyboardInterrupt):
             print("Following the campaign. Ctrl-C stops.", file=out, flush=True)
             while True:
