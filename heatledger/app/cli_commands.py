@@ -127,7 +127,7 @@ class Serve(CliCommand):
         str | None, Opt("With --share: which of this machine's IPv4 addresses to use.", "IP")
     ] = None
     public_url: Annotated[
-        str | None, Opt("The https address of a proxy or tunnel that leads players here.", "URL")
+        str | None, Opt("The https address of a proxy or tunnel that leads to --port + 1.", "URL")
     ] = None
     public_console: Annotated[bool, Opt("With --public-url: let the GM's links in there too.")] = (
         False

@@ -33,11 +33,13 @@ class SeatLinks:
         if self._file(seat.id).exists():
             self._keep(seat.id, "")
 
-    def seat_of(self, token: str) -> Seat | None:
-        """None if the link is unknown or withdrawn, or its seat is removed."""
+    def seat_of(self, token: str, likely: int = 0) -> Seat | None:
+        """None if the link is unknown or withdrawn, or its seat is removed. The seat with the id
+        `likely` is tried first."""
         asked = token.encode(errors="replace")
         with self._campaign.reading():
-            for seat in self._campaign.timeline().state().campaign.seats:
+            seats = self._campaign.timeline().state().campaign.seats
+            for seat in sorted(seats, key=lambda seat: seat.id != likely):
                 if (kept := self._kept(seat)) and hmac.compare_digest(kept.encode(), asked):
                     return seat
         return None

@@ -75,7 +75,7 @@ class Seats:
 
     def _open(self, seat: Seat, token: str) -> ASGIApp:
         def door() -> bool:
-            now = self._links.seat_of(token)
+            now = self._links.seat_of(token, seat.id)
             return now is not None and (now.id, now.gm) == (seat.id, seat.gm)
 
         campaign, pusher = self._campaign, self._pusher
