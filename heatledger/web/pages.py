@@ -1,10 +1,12 @@
 """Rendering templates."""
 
 import json
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import accumulate, groupby
 from typing import Any
 
+import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from heatledger.app.screens import tell_overruling
@@ -17,6 +19,7 @@ from projections.reports.odds import show_value
 from projections.values import CardLine, tell_dice
 
 _OUTCOMES = 5
+_KEPT, _LONGEST_KEPT = 1000, 10_000
 
 
 def _verb(model: type[Request]) -> str:
@@ -44,6 +47,19 @@ def _percent(chance: Fraction) -> str:
     return str(min(max(round(chance * 100), 1), 99) if 0 < chance < 1 else chance * 100)
 
 
+def _kept(macro: Callable[..., str], *args: object, **named: object) -> str:
+    """Most cards and entries are drawn again as they were, and for several pages."""
+    key = macro, msgspec.json.encode([args, named])
+    if (drawn := _drawn.get(key)) is None:
+        drawn = macro(*args, **named)
+        if len(_drawn) >= _KEPT:
+            _drawn.clear()
+        if len(drawn) <= _LONGEST_KEPT:
+            _drawn[key] = drawn
+    return drawn
+
+
+_drawn: dict[object, str] = {}
 _templates = Environment(
     loader=PackageLoader("heatledger.web"),
     autoescape=True,
@@ -52,6 +68,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_templates.globals["kept"] = _kept
 _templates.filters |= {
     "dice": tell_dice,
     "in_brief": _in_brief,
