@@ -44,10 +44,13 @@ class Flows:
         self._sets: list[tuple[ast.stmt, ast.Attribute | ast.Subscript]] = []
         self._rolls: list[ast.Call] = []
         self._returning: set[str] = set()
+        self._loops: set[Place] = set()
+        """The tests that decide how often a step is reached."""
         self._called: list[str] = []
         self._block(rule.steps, "", [])
         for name in self._called:
-            self._block(functions[name][1].steps, name, [(name, "if")])
+            self._loops.add((name, "for"))
+            self._block(functions[name][1].steps, name, [(name, "if"), (name, "for")])
 
     @cached_property
     def of_rolls(self) -> dict[ast.AST, dict[Owners, dict[str, None]]]:
@@ -106,13 +109,15 @@ class Flows:
                 case ast.Assign([ast.Attribute() | ast.Subscript() as target], value):
                     self._set(step, target, value, tests)
                 case ast.AugAssign(ast.Attribute() | ast.Subscript() as target, _, value):
-                    self._set(step, target, value, [])  # that it moved does not tell where it is
+                    # That it moved does not tell where it is, but how often it moved does.
+                    self._set(step, target, value, self._loops_in(tests))
                 case ast.Return(result):
                     self._flow((scope, "return"), filter(None, [result]), tests)
                     self._flow((scope, "else"), (), tests)
                     self._returning.add(scope)
                 case ast.For(ast.Name(name), over, body):
                     self._flow((scope, name), [over])
+                    self._loops.add(over)
                     self._block(body, scope, [*tests, over])
                 case ast.If():
                     (choices, otherwise), inner = branches(step), tests
@@ -123,6 +128,9 @@ class Flows:
                     self._block(otherwise, scope, inner)
             if scope in self._returning and (scope, "else") not in tests:
                 tests = [*tests, (scope, "else")]  # no `return` above was reached
+
+    def _loops_in(self, tests: list[Place]) -> list[Place]:
+        return [test for test in tests if test in self._loops]
 
     def _set(
         self,
@@ -135,10 +143,11 @@ class Flows:
         self._flow((".", _field_of(target)), [step])
         self._sets.append((step, target))
 
-    def _expression(self, whole: ast.expr, scope: str, tests: list[Place]) -> None:
-        waiting = [whole]
-        for node in waiting:
-            waiting += (parts := _parts(node))
+    def _expression(self, whole: ast.expr, scope: str, outer: list[Place]) -> None:
+        waiting = [(whole, outer)]
+        for node, tests in waiting:
+            parts = _parts(node)
+            waiting += [(part, [*tests, *_guards(node, part)]) for part in parts]
             match node:
                 case ast.Name(name):
                     self._flow(node, [(scope, name)])
@@ -152,6 +161,7 @@ class Flows:
                 case ast.Call(ast.Name(name), given) if name in self._functions:
                     self._flow(node, [(name, "return")])
                     self._flow((name, "if"), (), tests)
+                    self._flow((name, "for"), (), self._loops_in(tests))
                     for take, value in zip(self._functions[name][0], given, strict=False):
                         self._flow((name, take), [value])
                     if name not in self._called:
@@ -192,6 +202,13 @@ class Flows:
 def _parts(node: ast.AST) -> list[ast.expr]:
     parts = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
     return [part for part in parts if isinstance(part, ast.expr)]
+
+
+def _guards(node: ast.expr, part: ast.expr) -> list[ast.expr]:
+    """The other parts that decide whether this one is worked out."""
+    if isinstance(node, ast.BoolOp):
+        return node.values[: node.values.index(part)]
+    return [node.test] if isinstance(node, ast.IfExp) and part is not node.test else []
 
 
 def _field_of(node: ast.Attribute | ast.Subscript) -> str:

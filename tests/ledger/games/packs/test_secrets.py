@@ -50,6 +50,9 @@ steps = 'return roll("d1000")'
 [functions.store]
 takes = ["unit", "value"]
 steps = "unit.big = value"
+[functions.bump]
+takes = ["unit"]
+steps = "unit.big += 1"
 """
 
 
@@ -64,6 +67,10 @@ steps = "unit.big = value"
         'if roll("d1000") > 500:\n  who.boss.big = 1',
         'if roll("d1000") > 500:\n  return\nstore(who.boss, 1)',
         'x = roll("d1000")\nif who.hp > 100:\n  who.boss.big = x',
+        'store(who.boss, 1) if roll("d1000") > 500 else None',
+        'roll("d1000") > 500 and store(who.boss, 1)',
+        'for _ in range(roll("d1000") // 100):\n  who.boss.big += 1',
+        'for _ in range(roll("d1000") // 100):\n  bump(who.boss)',
     ],
 )
 def test_a_die_that_may_go_into_a_hidden_field_is_unseen(steps):
