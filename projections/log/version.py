@@ -32,15 +32,15 @@ def unchanged_entries(old: LogVersion, visibility: Visibility) -> int:
     is_ours = old.program == _program() and old.entries <= history.state.position.entries
     if not is_ours or old.digest != history.digest_at(old.entries).decode():
         return 0
-    if old.entries == last == history.state.position.entries:
+    if (low := min(old.entries, last)) == history.state.position.entries:
         return last
-    low, high = sorted((old.entries, last))
     changed = old.outlook.items() ^ _outlook(visibility).items()
+    # Corrections after the view's end count too: what players read of the past depends on them.
     undone = (
         int(entry)
         for mark in UNDO_AND_REDO
         for entry, numbers in history.index.marks(mark).items()
-        if any(low < number <= high for number in numbers)
+        if max(numbers) > low
     )
     first = min([low + 1, *(max(entry, 1) for entry, _ in changed), *undone])
     # A retcon or reroll changes earlier entries, and a dispute's parts are seen together.
@@ -51,20 +51,20 @@ def unchanged_entries(old: LogVersion, visibility: Visibility) -> int:
         for number in numbers
     )
     for number, start in sorted(reaches, reverse=True):
-        if first <= number <= high:
+        if first <= number:
             first = min(first, start)
     return first - 1
 
 
 def _outlook(visibility: Visibility) -> dict[int, str]:
     """A thing's id is the entry that added it, so no earlier one names it."""
-    state, sees, outlook = visibility.state, visibility.sees, {}
+    state, sees, past_shown, outlook = visibility.state, visibility.sees, visibility.past_shown, {}
     if visibility.is_nameless and not visibility.players:  # no secret changes the GM's words
         return {0: repr(state.campaign.start)}
     for id, thing in state.things.items():
         unseen = [field.name for field in state.kind(thing).fields if not sees(id, field.name)]
-        hidden = visibility.hides(id), visibility.hides_setting(id), visibility.past_shown(id)
-        outlook[id] = repr((visibility.name(id), sees(id), hidden, unseen))
+        hidden = visibility.hidden_fields(id), visibility.hides_setting(id)
+        outlook[id] = repr((visibility.name(id), sees(id), hidden, unseen, past_shown(id)))
     # An undone action leaves a stand-in while its actor is backstage, and none once it is hidden.
     for thing in (
         visibility.now.things.values() if isinstance(visibility, PlayersVisibility) else ()

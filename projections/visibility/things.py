@@ -61,6 +61,10 @@ class Visibility:
     def sees(self, thing: int, field: str | None = None) -> bool:
         return True
 
+    def hidden_fields(self, thing: int) -> list[str]:
+        """What `hide` has named. The thing may have lost such a field since."""
+        return []
+
     def hides_setting(self, thing: int) -> bool:
         """Whether `hide` covers something that it was created with, and that is no field."""
         return False
@@ -285,6 +289,9 @@ class PlayersVisibility(Visibility):
                 if other not in reached:
                     reached.append(other)
         return thing.id in self.guarded or not self.guarded.isdisjoint(reached)
+
+    def hidden_fields(self, thing: int) -> list[str]:
+        return sorted(self.now.things[thing].hidden_fields)
 
     def hides_setting(self, thing: int) -> bool:
         now: Thing = self.now.things[thing]
