@@ -12,6 +12,11 @@ def placeholder(thing: int) -> str:
     return f"{MARK}{thing}{MARK}"
 
 
+def is_part_name(word: str) -> bool:
+    """Whether a placeholder is joined to other letters, as in a pack's "{who}s"."""
+    return MARK in word and not _PLACEHOLDER.fullmatch(word)
+
+
 def named(text: str, names: Mapping[str, str]) -> str:
     """`names` goes by placeholder."""
     if MARK not in text:

@@ -9,7 +9,7 @@ from msgspec import json
 from ledger.errors import BadUsage
 from projections.cache.summaries import Summaries, with_summaries
 from projections.names import named
-from projections.search.index import Block, Hit, blocks, spaced
+from projections.search.index import ANY_WORD, Block, Hit, blocks, spaced
 from projections.search.spelling import words_in
 from projections.values import LogEntry, Sessions, Span, numbers_of
 from projections.view import View
@@ -56,12 +56,12 @@ class _Wanted:
         self._names = {mark: _in_json(name) for mark, name in names.items()}
         spelled = {mark.encode(): spaced(words_in(name)) for mark, name in names.items()}
         self._word_clues = [
-            [start, *(mark for mark, name in spelled.items() if start in name)]
+            [start, ANY_WORD, *(mark for mark, name in spelled.items() if start in name)]
             for start in {b" " + word for phrase in self._phrases for word in phrase.split()}
         ]
         self._sign_clues = [
             [_in_json(sign).encode(), *(m.encode() for m, name in names.items() if sign in name)]
-            for sign in self._signs
+            for sign in set("".join(self._signs))
         ]
 
     def hits_in(self, block: Block) -> Iterator[Hit]:

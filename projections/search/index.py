@@ -10,11 +10,14 @@ from msgspec import Struct, json
 from msgspec.structs import asdict
 
 from projections.cache.summaries import Summaries
+from projections.names import is_part_name
 from projections.search.spelling import words_in
 from projections.values import NO_CHANGES, WORDS, LogEntry, Span, Telling
 from projections.view import View
 
 _LONGEST_RUN = 16  # blocks, which are held in memory
+ANY_WORD = b"*"
+"""Goes with a word that is only partly a name, and so may come to begin with anything."""
 
 
 class Hit(Struct, array_like=True):
@@ -106,8 +109,12 @@ def _parts(view: View, last: int) -> dict[str, bytes]:
     entries = view.log(Span(first=last - Summaries.block + 1, last=last), WORDS)
     hits = [Hit.of(entry) for entry in entries if not entry.inserted]
     texts = [words_in(hit.text()) for hit in hits]
+    words = set().union(*texts)
+    if joined := {word for word in words if is_part_name(word.decode())}:
+        words.add(ANY_WORD)
+        texts = [text if joined.isdisjoint(text) else [*text, ANY_WORD] for text in texts]
     return {
-        "words": spaced(set().union(*texts)),
+        "words": spaced(words),
         "texts": b"\n".join(map(spaced, texts)),
         "hits": json.Encoder().encode_lines(hits),
     }

@@ -16,6 +16,7 @@ from projections.cache.summaries import Summaries
 from projections.search.spelling import words_in
 from projections.view import View
 from tests.support.meddling import meddle
+from tests.support.packs import add, with_steps
 from tests.support.random_play import play_randomly, set_up
 
 HACK = "grid intrude Nyx Door --aggression 3 --roll 10 --die 5 --firewall 1\n"
@@ -128,6 +129,33 @@ def test_hiding_a_thing_that_went_backstage_again_takes_away_its_stand_in(table)
     assert ["Something hidden rolls."] in found(table.campaign, "something", players=True)
     table.play("hide Nyx")
     assert found(table.campaign, "something", players=True) == []
+
+
+def test_a_stat_that_was_hidden_and_then_removed_is_not_found(table):
+    table.play("add character Kira --stat dex=3 --stat luck=1 --public\nhide Kira dex")
+    table.play("adjust Kira luck 7 --reason walrus\n" + "note Filler\n" * 4)
+    assert found(table.campaign, "walrus", players=True)
+    table.play("hide Kira luck\nedit Kira --stat luck=none")
+    assert found(table.campaign, "walrus", players=True) == []
+
+
+@pytest.mark.parametrize("repair", ["retcon it --drop --reason slip --apply", "undo\n" * 6])
+def test_a_node_whose_adding_no_longer_stands_is_not_found_in_the_past(table, repair):
+    table.play("nodes program Relais --alert 3 --interception 2 --public")
+    table.play("nodes node Relais Walrus --vigilance 1 --threat 1 --label it")
+    table.play("note Filler\n" * 5)
+    then = table.campaign.log(last=1)[0].id
+    assert found(table.campaign, "walrus", players=True)
+    table.play(repair)
+    assert found(table.campaign, "walrus", players=True, at=then) == []
+
+
+def test_a_word_or_sign_that_is_only_partly_a_name_is_found(table):
+    add(table.campaign, with_steps('say(f"{who}s Hund und Ex{who.boss}, ({who.boss})")'))
+    table.play("t unit Bo🎲\nt unit Ann --boss Bo🎲\nt go Ann\n" + "note Filler\n" * 4)
+    for text in ("anns", "anns hund", "exbo", "hund 🎲)"):
+        assert len(found(table.campaign, text)) == 1
+    assert found(table.campaign, "annt") == []
 
 
 @pytest.mark.parametrize(
