@@ -4,7 +4,6 @@ import ast
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -168,13 +167,15 @@ class Rulebook:
     def names_stored_by(self, action: str) -> set[str]:
         """Those that its steps copy into any field, or work into one that is declared hidden."""
         names = set[str]()
-        with suppress(Mistake):
+        try:
             for node in (node for step in self.action(action)[1].steps for node in ast.walk(step)):
                 match node:
                     case ast.Assign([ast.Attribute() | ast.Subscript()], ast.Name(name)):
                         names.add(name)
             if self._hidden:
                 names |= self.flows(self.action(action)[1]).names_behind_secrets()
+        except Mistake:  # they cannot be followed, so any may be
+            return {take.name for take in self.definition.actions[action].takes}
         return names
 
     @cached_property

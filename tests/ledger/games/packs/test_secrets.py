@@ -5,6 +5,8 @@ import re
 import pytest
 
 from heatledger import Refused, Verify
+from ledger.games.packs.format.mistakes import Mistake
+from ledger.games.packs.steps.flows import Flows
 from tests.support.packs import add, pack, with_steps
 from tests.support.players_eyes import seen_without_chance
 from tests.support.table import fresh_table
@@ -225,6 +227,23 @@ def test_the_opening_sentence_leaves_out_what_goes_into_a_hidden_field():
         assert last(table).lines == ["A's plot, place docks."]
         assert "betrayal" in str(last(table, players=False).lines)
         assert not re.search("betrayal|7771", str(seen_without_chance(table.campaign, [])))
+
+
+def test_it_leaves_out_all_that_was_typed_if_the_steps_are_too_many_to_follow(table, monkeypatch):
+    def too_many(flows):
+        raise Mistake("Too much.")
+
+    monkeypatch.setattr(Flows, "names_behind_secrets", too_many)
+    text = pack("""
+        [kinds.mole]
+        fields = { bribes = { hidden = true } }
+        [actions.plot]
+        takes = [{ name = "who", kind = "mole" }, { name = "pay" }]
+        steps = "who.bribes += 2 * pay"
+    """)
+    add(table.campaign, text)
+    table.play("session start\nt mole A\nt plot A 7771")
+    assert "7771" not in str(last(table).lines)
 
 
 def test_a_pack_cannot_be_added_in_secret_since_players_see_its_lines(table):
