@@ -11,7 +11,7 @@ _OBJECTS = 100_000
 
 
 @contextmanager
-def without_gc() -> Iterator[None]:
+def rare_gc() -> Iterator[None]:
     """Entries hold no cycles, so look for them only once very many objects have piled up."""
     before = gc.get_threshold()
     gc.set_threshold(_OBJECTS, *before[1:])

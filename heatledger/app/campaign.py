@@ -15,7 +15,7 @@ from heatledger.app.context import Caller
 from heatledger.app.execute import execute
 from heatledger.app.receipt import Receipt, Reply
 from ledger.built_in import BUILT_IN
-from ledger.bulk import without_gc
+from ledger.bulk import rare_gc
 from ledger.commits import creating
 from ledger.entries.rows import Damaged
 from ledger.errors import BadUsage, HeatledgerError, StorageError
@@ -121,7 +121,7 @@ class Campaign(Client):
 
     def batch(self, commands: Iterable[Command | str]) -> list[Receipt]:
         """Record many commands in one commit: all of them, or none."""
-        with without_gc():
+        with rare_gc():
             given, read = list(commands), cache(lambda line, _: self._command(line))
 
             def record(each: Command | str) -> Receipt | Reply:

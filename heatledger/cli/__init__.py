@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import click
 
 from heatledger.terminal.failures import exiting_on_failure
-from ledger.bulk import without_gc
+from ledger.bulk import rare_gc
 
 _HELP = """A campaign ledger for tabletop role-playing games.
 
@@ -112,7 +112,7 @@ def main() -> None:
         colorama.just_fix_windows_console()
     color = False if os.environ.get("NO_COLOR") else None
     try:
-        with without_gc(), exiting_on_failure():
+        with rare_gc(), exiting_on_failure():
             # Expanded, a note such as "the $OS hack" would be recorded changed.
             cli(prog_name="heatledger", color=color, windows_expand_args=False)
     finally:

@@ -1,6 +1,6 @@
 """Checking a campaign: the digest chain, each command against its dice, the caches and a seal."""
 
-from ledger.bulk import without_gc
+from ledger.bulk import rare_gc
 from ledger.entries.seal import digest_prefix
 from ledger.kit.registry import Registry
 from ledger.storage.store import Store
@@ -13,7 +13,7 @@ __all__ = ["Verdict", "verify"]
 def verify(store: Store, registry: Registry, seal: str | None = None) -> Verdict:
     """Reads the store afresh, and trusts nothing that is in memory or in a cache."""
     sealed = None if seal is None else digest_prefix(seal)
-    with without_gc():
+    with rare_gc():
         audit = Audit(store, registry, sealed)
         audit.run()
         return audit.conclusion()

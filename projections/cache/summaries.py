@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import TypeVar
 
-from ledger.bulk import without_gc
+from ledger.bulk import rare_gc
 from projections.cache.files import CacheFile
 from projections.view import View
 
@@ -66,7 +66,7 @@ def with_summaries(view: View, read: Callable[[Summaries], R]) -> R:
                 stored.change()  # at once: what is outdated may since have been hidden
             return read(stored)
 
-    with without_gc():
+    with rare_gc():
         return uncached() if view.last < Summaries.block else file.use(cached, uncached)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from ledger.bulk import without_gc
+from ledger.bulk import rare_gc
 from projections.reports.rows import events_of
 from projections.search.spelling import keywords
 from projections.sql.schema import PARTS_OF_AN_ENTRY, SEARCHED, columns, laying_out
@@ -60,7 +60,7 @@ class Tables:
         """Add entries, and bring the tables that describe the present up to date."""
         (held,) = self._db.execute("SELECT coalesce(max(number), 0) FROM entries").fetchone()
         numbered = ((each.number or place, each) for place, each in enumerate(entries, held + 1))
-        with without_gc():
+        with rare_gc():
             while batch := list(islice(numbered, _BATCH)):
                 self._add(batch)
         self._db.execute(

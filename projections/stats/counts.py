@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from msgspec import msgpack
 
-from ledger.bulk import without_gc
+from ledger.bulk import rare_gc
 from ledger.kit.registry import Registry
 from ledger.kit.tally import Tallying
 from projections.cache.summaries import Summaries, with_summaries
@@ -70,7 +70,7 @@ class Counts:
 
 def counted(view: View, session: Sessions | None) -> Counts:
     if session is not None:
-        with without_gc():
+        with rare_gc():
             (counts := Counts(view.registry)).add(view.log(Span(session=session), _COUNTED))
         return counts
     counts = with_summaries(view, _from_the_start)

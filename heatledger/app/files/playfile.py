@@ -13,7 +13,7 @@ from heatledger.app.execute import execute
 from heatledger.app.files.text_files import read_text
 from heatledger.app.receipt import Receipt, Reply
 from ledger import limits
-from ledger.bulk import AHEAD, without_gc
+from ledger.bulk import AHEAD, rare_gc
 from ledger.errors import HeatledgerError, located
 from ledger.kit.params import params_of
 from ledger.kit.requests import Need, Request
@@ -36,7 +36,7 @@ def play(
     campaign: Campaign, text: str, name: str, quiet: bool = False, seat: str | int | None = None
 ) -> list[Receipt | Reply]:
     caller = Caller("play file", Need.STORE | Need.FILES, advised=not quiet, seat=seat)
-    with without_gc():
+    with rare_gc():
         # Nothing keeps the lines afterwards, or the collector would walk all of them.
         results, later = campaign.writing(
             partial(_run, campaign, caller, _Lines(text, name)), several=True

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from heatledger.app.context import Context
-from ledger.bulk import without_gc
+from ledger.bulk import rare_gc
 from ledger.kit.queries import Query
 from ledger.kit.requests import Need
 from ledger.kit.wording import count
@@ -23,7 +23,7 @@ class Rebuild(Query[Rebuilt]):
 
     def answer(self, context: Context) -> Rebuilt:
         history = context.campaign.history
-        with without_gc():
+        with rare_gc():
             history.rebuild()
         drop_caches(context.view())
         position = history.state.position

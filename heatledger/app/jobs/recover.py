@@ -6,7 +6,7 @@ from pydantic import Field
 
 from heatledger.app.context import Context
 from heatledger.app.files.state_folder import state_folder
-from ledger.bulk import without_gc
+from ledger.bulk import rare_gc
 from ledger.entries.rows import decode
 from ledger.errors import BadUsage, HeatledgerError, Refused
 from ledger.kit.params import Opt
@@ -80,7 +80,7 @@ class Recover(Query[Recovery]):
             raise BadUsage("recover takes --restore or --keep.\n`recover` alone shows both sides.")
         campaign, acts = context.campaign, self.restore or self.keep
         survey = surveyed(campaign.location, self.from_, state_folder(), campaign.registry, acts)
-        with without_gc(), survey as seen:
+        with rare_gc(), survey as seen:
             found = _findings(seen)
             if found.is_whole:
                 return found
