@@ -77,9 +77,13 @@ def _fields(schema, root=None):
     return f"{kind}({', '.join(str(_fields(part, root)) for part in parts)})" if parts else kind
 
 
-if __name__ == "__main__":
+def schemas_text():
     lines = (
         f" {json.dumps(name)}: {json.dumps(shape)}"
         for name, shape in sorted(stored_schemas().items())
     )
-    Path(__file__).with_name("schemas.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("schemas.json").write_text(schemas_text())
