@@ -31,8 +31,9 @@ class MapNode:
 @dataclass(frozen=True)
 class NodeMap:
     program: str
-    alert: int
-    interception: int
+    alert: int | None
+    interception: int | None
+    """Each is None if it is hidden."""
     runners: dict[str, rules.Status]
     """Those whose present or last run is marked."""
     nodes: list[MapNode]
@@ -75,12 +76,18 @@ def chart(program: Program, runners: list[Runner], sight: Sight, players: bool) 
             open_to={r.name: vigilance(r, node) for r, ids in open_nodes if node.id in ids},
         )
     statuses = {runner.name: runner.status for runner in runners}
-    return NodeMap(program.name, program.alert, program.interception, statuses, [*shown.values()])
+    alert = program.alert if sight.sees(program.id, "alert") else None
+    interception = program.interception if sight.sees(program.id, "interception") else None
+    return NodeMap(program.name, alert, interception, statuses, [*shown.values()])
 
 
 def draw(graph: NodeMap) -> str:
     """A tree. A node hangs under the first that it follows, and names the others."""
-    head = f"{graph.program}: Alert {graph.alert}, Interception {graph.interception}"
+    numbers = listing(
+        graph.alert is not None and f"Alert {graph.alert}",
+        graph.interception is not None and f"Interception {graph.interception}",
+    )
+    head = f"{graph.program}: {numbers}" if numbers else graph.program
     if not graph.nodes:
         return f"{head}\nNo nodes."
     children: defaultdict[str | None, list[MapNode]] = defaultdict(list)

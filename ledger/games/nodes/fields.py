@@ -62,7 +62,10 @@ def _danger_rows(runner: Runner, program: Program) -> Iterator[Row]:
         left = count(max(-(-runner.alert // interception), 1), "attempt")
         text = f"Alert -{interception} each attempt, so {left} left"
         fields = ("alert", "status", "interception")
-        yield Row("Interception", text, fields, (program.id,), tone="danger", watch=True)
+        reads = [(program.id, "interception")]
+        yield Row(
+            "Interception", text, fields, (program.id,), reads=reads, tone="danger", watch=True
+        )
 
 
 def _node_rows(runner: Runner, program: Program, state: State) -> Iterator[Row]:
@@ -101,13 +104,20 @@ def _adjust_status(runner: Runner, to: rules.Status, decision: Decision) -> Iter
         yield StatusChanged(thing=runner.id, program=program.id, status="hidden")
 
 
+_BEGIN_AT_THE_PROGRAMS = ("suspicion", "alert")
+
+
 def _counter(name: str, least: int = 0, charted: bool = False) -> Field:
     def adjust(runner: Runner, to: int, decision: Decision) -> Iterator[Event]:
         yield counters.OF[name].on(runner, to, cause="gm")
         if name in ("suspicion", "alert"):
             yield from consequences.check_detection(runner, decision.state)
 
-    return Field(name, adjust, least=least, charted=charted)
+    def sources(runner: Runner, state: State) -> list[tuple[int, str]]:
+        return [(thing, name) for thing in (runner.id, *runner.links())]
+
+    reads = sources if name in _BEGIN_AT_THE_PROGRAMS else None
+    return Field(name, adjust, least=least, charted=charted, reads=reads)
 
 
 RUNNER = Kind(

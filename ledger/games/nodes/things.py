@@ -134,6 +134,9 @@ class Runner(Thing, kind="nodes.runner", noun="node runner"):
     def participants(self) -> Iterable[int]:
         return (self.program,) if self.running and self.program is not None else ()
 
+    def links(self) -> Iterable[int]:
+        return () if self.program is None else (self.program,)
+
     def in_use(self, state: State) -> str | None:
         if not self.running:
             return None

@@ -166,6 +166,21 @@ class TestSecrets:
         assert "Oops" not in players_read(table)
         assert "Oops" not in graph(table, players=True, at="start")
 
+    @pytest.mark.parametrize("setting", ["alert", "interception", "suspicion"])
+    def test_a_hidden_setting_shows_neither_on_the_map_nor_on_the_runner(self, table, setting):
+        numbers = {"alert": 9000, "interception": 1, "suspicion": 1} | {setting: 8642}
+        table.play(f"""
+            nodes program Deep {" ".join(f"--{name} {n}" for name, n in numbers.items())} --public
+            nodes node Deep Door {NUMBERS}
+            hide Deep {setting}
+            nodes begin Kat Deep
+        """)
+        for line in ("note in", "adjust Kat status hunted --reason x", "nodes disconnect Kat"):
+            table.play(line)
+            looks = ("status", "status Kat", "log", "replay", "nodes map Deep")
+            assert "8642" not in table.play("\n".join(f"{look} --players" for look in looks))
+            assert 8642 not in table.campaign.status("Kat", players=True).things[0].fields.values()
+
     def test_a_hidden_runner_is_not_on_the_map(self, table):
         table.play(
             "reveal Relay\nhide Kat\nnodes begin Kat Relay\nnodes capture Kat Gate --dice 6,6"
