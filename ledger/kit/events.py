@@ -110,7 +110,7 @@ class Event(Struct, metaclass=_EventType, frozen=True, forbid_unknown_fields=Tru
         return ""
 
     def is_known(self, today: State) -> bool:
-        """For one that adds a part to its thing: whether that part still stands, and is public."""
+        """For one that adds or names a part of a thing: whether that part stands, and is public."""
         return True
 
     def readers(self) -> Collection[int]:

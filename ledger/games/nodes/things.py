@@ -57,6 +57,11 @@ class Program(Thing, kind="nodes.program", noun="node program"):
                 return node
         return None
 
+    def was_hidden_later(self, name: str, state: State) -> bool:
+        """By `hide --entry`, so entries that were written as public may name it."""
+        node = self.node_named(name)
+        return node is not None and node.entry in state.campaign.hidden_entries
+
     def find_node(self, name: str) -> Node:
         if node := self.node_named(name):
             return node

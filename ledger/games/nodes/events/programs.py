@@ -41,7 +41,9 @@ class NodeDefined(Event, tag="nodes.node_defined"):
     def is_known(self, today: State) -> bool:
         program = today.things.get(self.thing)
         node = program.nodes.get(self.node) if program else None
-        if node is None or fold(node.name) != fold(self.name):
+        if not (program and node) or fold(node.name) != fold(self.name):
+            return False
+        if any(program.was_hidden_later(name, today) for name in (self.name, *self.after_names)):
             return False
         return node.entry != self.entry or not node.is_secret(today)
 

@@ -50,6 +50,10 @@ class CaptureRolled(Event, tag="nodes.capture_rolled"):
     shows = ("vigilance",)
     rule = "2d6 plus Capture must meet the node's Vigilance."
 
+    def is_known(self, today: State) -> bool:
+        program = today.things.get(self.program)
+        return not (program and program.was_hidden_later(self.name, today))
+
     def tell(self, say: Wording) -> str:
         bonus = f" {self.capture:+}" if self.capture else ""
         sums = f"{show_faces(self.faces)}{bonus} = {sum(self.faces) + self.capture}"

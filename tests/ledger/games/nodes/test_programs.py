@@ -166,6 +166,20 @@ class TestSecrets:
         assert "Oops" not in players_read(table)
         assert "Oops" not in graph(table, players=True, at="start")
 
+    def test_a_node_that_is_hidden_later_is_named_in_no_other_entry(self, table):
+        table.play(f"""
+            nodes node Relay Oops {NUMBERS} --label oops
+            nodes node Relay Beyond {NUMBERS} --after Oops --after Gate
+            nodes begin Kat Relay --label start
+            nodes capture Kat Oops --dice 3,4 --label taken
+        """)
+        before = players_read(table)
+        table.play("hide --entry oops")
+        earlier = table.play("status --players --at start\nwhy Kat captured --players")
+        assert "Oops" not in players_read(table) + earlier
+        table.play("undo")
+        assert players_read(table) == before
+
     @pytest.mark.parametrize("setting", ["alert", "interception", "suspicion"])
     def test_a_hidden_setting_shows_neither_on_the_map_nor_on_the_runner(self, table, setting):
         numbers = {"alert": 9000, "interception": 1, "suspicion": 1} | {setting: 8642}
