@@ -324,5 +324,6 @@ def default_location() -> str:
         raise BadUsage(f"There are several campaigns here: {', '.join(found)}.\nPick one with -c.")
     raise StorageError(
         "There is no campaign in this folder.\n"
-        "Make one with `heatledger new FILE.campaign`, or name one with -c."
+        "Make one with `heatledger serve --open` or `heatledger new FILE.campaign`, or name one "
+        "with -c."
     )

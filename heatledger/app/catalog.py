@@ -16,6 +16,7 @@ from ledger.syntax.words import split
 _CLI_VERBS = ("bot", "check-dice", "completion", "demo", "import", "new", "serve", "shell")
 _SUBJECTS = {
     "session": "Game nights",
+    "seat": "Players' seats",
     "rule": "House rules",
     "dispute": "Challenges and rulings",
     "game": "The games in play",

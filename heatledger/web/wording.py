@@ -37,7 +37,7 @@ def refusal_text(error: HeatledgerError) -> str:
 
 
 def label_of(name: str) -> str:
-    return name.replace("-", " ").capitalize()
+    return "GM" if name == "gm" else name.replace("-", " ").capitalize()
 
 
 def in_page_terms(text: str, names: Iterable[str] = ()) -> str:

@@ -116,6 +116,7 @@ def _names(model: type[Request], kinds: Any, state: State) -> list[Suggestion]:
         Suggestion(thing.name, thing.noun)
         for thing in sorted(state.all(Thing), key=lambda thing: thing.id == CAMPAIGN)
         if isinstance(thing, kinds) and thing.retired == (model.words == "restore")
+        if thing.id != CAMPAIGN or not model.words.startswith("seat ")  # nobody plays it
     ]
 
 
