@@ -70,9 +70,9 @@ class Pusher:
         except HeatledgerError as error:
             return str(error)
 
-    def feed(self, draw: Callable[[], str]) -> Feed:
+    def feed(self, draw: Callable[[], str], can_wait: bool = False) -> Feed:
         """One that is kept up to date even while no page follows it."""
-        self._feeds.append(feed := Feed(draw))
+        self._feeds.append(feed := Feed(draw, can_wait))
         with suppress(StorageError):  # it stays empty until the campaign is recovered
             feed.drawn_at, feed.text = self.news(), draw()
         return feed

@@ -303,15 +303,20 @@ def test_fifty_pages_are_pushed_each_public_entry_and_nothing_of_a_secret_one(se
     def pushed(live):
         return next(filter(None, iter(lambda: live.recv(60), None)))
 
+    def assert_all_get_the_log_and_the_page(showing):
+        (both,) = {frozenset([pushed(page), pushed(page)]) for page in pages}
+        log, whole = sorted(both, key=len)
+        assert showing in log and whole == served.screen(showing).text
+
     with ExitStack() as stack:
         gm = stack.enter_context(served.live(served.access.gm_path))
         pages = [stack.enter_context(served.live(served.access.players_path)) for _ in range(50)]
-        assert {*map(pushed, pages)} == {served.screen().text}
+        assert_all_get_the_log_and_the_page("begins")
         assert pushed(gm) == served.version()
         for line in ("note xyzzy --secret", "grid device Vault --secret", "note marker"):
             table.play(line)
             assert pushed(gm) == served.version()
-        assert {*map(pushed, pages)} == {served.screen("marker").text}
+        assert_all_get_the_log_and_the_page("marker")
 
 
 @pytest.mark.parametrize("how", [shutil.copyfile, os.replace])
