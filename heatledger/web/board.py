@@ -15,7 +15,7 @@ from heatledger.web.spotlight import (
 )
 from ledger.kit.wording import fold
 from projections.reports.standing import actors_in
-from projections.values import WORDS, Card, CardLine, LogEntry, Status
+from projections.values import WORDS, Card, CardLine, LogEntry, Span, Status
 from projections.view import Tail, View
 
 CARDS = 36
@@ -64,7 +64,8 @@ def board_of(
     view: View, find: str = "", pinned: Collection[str] = (), tail: Tail | None = None
 ) -> Board:
     registry = view.registry
-    entries = view.latest(tail or (players_tail() if view.players else Tail(_LATELY, WORDS)))
+    latest, detail = Span(latest=_LATELY, backwards=True), IN_SPOTLIGHT if view.players else WORDS
+    entries = view.latest(tail) if tail else list(view.log(latest, detail))
     things = {
         card.name: card
         for card in view.cards(depth="name")[1:]
