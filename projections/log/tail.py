@@ -1,5 +1,6 @@
 """The end of a log that is read again after each commit, as an open page's is."""
 
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -15,6 +16,12 @@ _HOW_KNOWN = attrgetter(
     "name", "void", "hidden", "backstage", "unseen_past", "hidden_fields", "shown_to"
 )
 _RETELLING = {*ABOUT_ANOTHER, "hide", "edit"}
+
+
+@lru_cache(maxsize=1)
+def _how_known(live: State, digest: bytes) -> bytes:
+    """The same for every open page, until the next entry."""
+    return json.Encoder().encode_lines(map(_HOW_KNOWN, live.things.values()))
 
 
 class _Read(NamedTuple):
@@ -37,7 +44,7 @@ class Tail:
         timeline, visibility = projection.timeline, projection.visibility
         live, earlier, self._earlier = timeline.history.state, self._earlier, None
         reader = visibility.players, visibility.seat, live.registry
-        things = json.Encoder().encode_lines(map(_HOW_KNOWN, live.things.values()))
+        things = _how_known(live, timeline.history.digest)
         kept, first = list[LogEntry](), 1
         is_alike = earlier and earlier.reader == reader and things.startswith(earlier.things)
         if earlier and is_alike and self._only_adds(timeline, earlier):

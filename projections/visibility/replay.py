@@ -92,7 +92,7 @@ class Replay:
             has_ticked = has_ticked or type(event) is ClockMoved
         if self._followers is None:
             self._followers = defaultdict(set)
-            for thing in state.things.values():
+            for thing in state.all(_linking(state.registry)):
                 for other in thing.links():
                     self._followers[other].add(thing.id)
         for id in (waiting := [*filter(self._followers.get, reached)]):
@@ -102,9 +102,8 @@ class Replay:
                     waiting.append(follower)
                 if "*" in reached[id]:
                     reached[follower] = _ANY
-        for kind in _ticking(state.base) if has_ticked else ():
-            for thing in state.all(kind):
-                reached[thing.id] = (*reached.get(thing.id, ()), _TICK)
+        for thing in state.all(_ticking(state.base)) if has_ticked else ():
+            reached[thing.id] = (*reached.get(thing.id, ()), _TICK)
         return reached
 
 
@@ -132,6 +131,12 @@ def _may_change(
 
 
 @lru_cache(maxsize=8)
-def _ticking(registry: Registry) -> list[type[Thing]]:
+def _ticking(registry: Registry) -> tuple[type[Thing], ...]:
     kinds = map(registry.kind, registry.things)
-    return [kind.thing for kind in kinds if any(field.ticks for field in kind.fields)]
+    return tuple(kind.thing for kind in kinds if any(field.ticks for field in kind.fields))
+
+
+@lru_cache(maxsize=8)
+def _linking(registry: Registry) -> tuple[type[Thing], ...]:
+    alone = Thing.links, Thing.participants
+    return tuple(t for t in registry.things.values() if (t.links, t.participants) != alone)
