@@ -55,9 +55,7 @@ def _cell(value: Any) -> Any:
         return value
     if type(value) is bool:
         return int(value)
-    text = str(value)
-    is_plain = text[:1].isalnum() and ";" not in text and text.isprintable()  # far quicker
-    return text if is_plain else _BEFORE_A_FORMULA.sub("'", text)
+    return _BEFORE_A_FORMULA.sub("'", str(value))
 
 
 # Without a byte order mark, Excel reads the file in the system's own code page.
