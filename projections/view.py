@@ -162,8 +162,8 @@ class View:
 
     def extent(self, sessions: Sessions) -> Span:
         """The same, from any start that was undone."""
-        spans = [self._timeline.session_span(numbers_of(sessions)[end]) for end in (0, -1)]
-        return Span(first=spans[0][0], last=spans[1][1])
+        first, last = self._projection.extent(numbers_of(sessions))
+        return Span(first=first, last=last)
 
     def played_on(self, session: int) -> str | None:
         """The date that `session start --date` gave it."""

@@ -36,7 +36,7 @@ class Projection:
         )
         sessions = None if span.session is None else numbers_of(span.session)
         if sessions:
-            (start, _), (_, end) = map(timeline.session_span, (sessions[0], sessions[-1]))
+            start, end = self.extent(sessions)
             first, last = max(first, start), min(last, end)
         thing = None if span.about is None else self.visibility.find(span.about, Thing).id
         address = address_of(self.visibility, *span.value) if span.value else None
@@ -56,6 +56,11 @@ class Projection:
             return (entry for window in reversed(list(windows)) for entry in read(window))
         latest = islice((e for window in windows for e in reversed([*read(window)])), span.latest)
         return latest if span.backwards else reversed(list(latest))
+
+    def extent(self, sessions: range) -> tuple[int, int]:
+        """Their first and last entry, from any start that was undone."""
+        (first, _), (_, last) = map(self.timeline.session_span, (sessions[0], sessions[-1]))
+        return first, last
 
     def _windows_about(
         self, words: Sequence[str], things: set[int], first: int, last: int
