@@ -14,7 +14,7 @@ from heatledger.app.language.completion import suggest
 from heatledger.app.language.help import help_on, help_wanted, verbs_for
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.offers import offers
-from heatledger.app.language.short_forms import expand, holds_a_command, without_program
+from heatledger.app.language.short_forms import expand, holds_a_command
 from heatledger.app.queries.calls import ListCalls
 from heatledger.app.receipt import Receipt
 from heatledger.app.seats.offering import params_offered
@@ -44,7 +44,7 @@ class Sender:
         return Context.of(self._campaign, self.caller)
 
     def line(self, line: str, id: int) -> Message:
-        if (topic := help_wanted(without_program(split(line)))) is not None:
+        if (topic := help_wanted(split(line))) is not None:
             known, catalog = self.context.known(), self._campaign.catalog
             if not topic:
                 verbs = ", ".join(verbs_for(self.caller, catalog, known))

@@ -12,7 +12,7 @@ from heatledger.app.files.paths import at_home
 from heatledger.app.jobs.play import Play
 from heatledger.app.language.help import help_on, help_wanted
 from heatledger.app.language.memory import Memory
-from heatledger.app.language.short_forms import expand, refuse_accidental_comment, without_program
+from heatledger.app.language.short_forms import expand, refuse_accidental_comment
 from heatledger.app.receipt import Receipt
 from heatledger.shell.table_dice import Ask, answer_with_table_dice, with_table_dice
 from heatledger.terminal.failures import explained
@@ -90,7 +90,7 @@ class Session:
                 if self.table_dice
                 else "The ledger rolls each die that a line gives no face for."
             )
-        elif (topic := help_wanted(without_program(words))) is not None:
+        elif (topic := help_wanted(words)) is not None:
             with self.campaign.reading():
                 click.echo(help_on(topic, self.caller, self.campaign.catalog, self.known()))
         else:

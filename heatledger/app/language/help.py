@@ -7,7 +7,7 @@ import click
 from heatledger.app.catalog import Catalog
 from heatledger.app.context import Caller
 from heatledger.app.language.manual import RequestHelp, write_family, write_overview
-from heatledger.app.language.short_forms import models_meant
+from heatledger.app.language.short_forms import models_meant, without_program
 from heatledger.app.seats.offering import params_offered
 from ledger.history.timeline import Timeline
 from ledger.syntax.words import Quoted
@@ -28,6 +28,7 @@ _SHORT_FORMS = [
 
 def help_wanted(words: Sequence[str]) -> Sequence[str] | None:
     """The command that a line asks about, with `help` or `--help`. None: it does not ask."""
+    words = without_program(words)
     if words and words[0].lower() in ("help", "?"):
         return words[1:]
     if words and words[-1].lower() in ("--help", "-h") and type(words[-1]) is not Quoted:

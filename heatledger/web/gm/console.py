@@ -22,7 +22,6 @@ from heatledger.app.language.completion import suggest
 from heatledger.app.language.help import help_on, help_wanted
 from heatledger.app.language.memory import Memory
 from heatledger.app.language.possible import Guesser
-from heatledger.app.language.short_forms import without_program
 from heatledger.app.seats.calls import waiting
 from heatledger.app.seats.links import SeatLinks
 from heatledger.web.acting_page import ActingPage
@@ -99,7 +98,7 @@ class Console(ActingPage):
     def _send(self, sent: Sent) -> Response | str:
         if sent.each:
             return add_rows(self._campaign, sent, self._caller)
-        if (topic := help_wanted(without_program(split(sent.line)))) is None:
+        if (topic := help_wanted(split(sent.line))) is None:
             self._campaign.check_for_loss()  # first: resolving reads entries that may be gone
             return send(self._context, sent)
         if not topic:
